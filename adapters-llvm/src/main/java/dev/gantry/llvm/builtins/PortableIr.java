@@ -1,0 +1,39 @@
+package dev.gantry.llvm.builtins;
+
+import dev.gantry.llvm.ir.Context;
+import dev.gantry.llvm.ir.IrModule;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The conventions of clang's {@code spir64} bitcode, from which every kernel target is lowered. */
+public final class PortableIr {
+  public static final String TRIPLE = "spir64-unknown-unknown";
+  public static final int CONSTANT_SPACE = 2;
+  public static final int LOCAL_SPACE = 3;
+
+  private static final String LAYOUT =
+      "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
+  private static final Pattern MANGLED = Pattern.compile("_ZL?(\\d{1,4})(.*)");
+
+  private PortableIr() {}
+
+  public static IrModule newModule(Context context, String name) {
+    IrModule module = context.newModule(name);
+    adopt(module);
+    return module;
+  }
+
+  public static void adopt(IrModule module) {
+    module.retarget(TRIPLE, LAYOUT);
+  }
+
+  /** Returns the name that the source gave an overloaded function, or else the symbol as it is. */
+  public static String sourceName(String symbol) {
+    Matcher mangled = MANGLED.matcher(symbol);
+    if (!mangled.matches()) {
+      return symbol;
+    }
+    int length = Integer.parseInt(mangled.group(1));
+    return length <= mangled.group(2).length() ? mangled.group(2).substring(0, length) : symbol;
+  }
+}

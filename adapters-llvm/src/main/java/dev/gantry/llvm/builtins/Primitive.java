@@ -1,0 +1,45 @@
+package dev.gantry.llvm.builtins;
+
+import dev.gantry.llvm.ir.Instruction;
+import dev.gantry.llvm.ir.IrFunction;
+import dev.gantry.llvm.ir.IrModule;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The builtins that portable IR leaves undefined, because each target has its own way to do them.
+ */
+public enum Primitive {
+  WORK_DIM("_Z12get_work_dimv", false),
+  GLOBAL_ID("_Z13get_global_idj", false),
+  GLOBAL_SIZE("_Z15get_global_sizej", false),
+  GLOBAL_OFFSET("_Z17get_global_offsetj", false),
+  LOCAL_ID("_Z12get_local_idj", true),
+  LOCAL_SIZE("_Z14get_local_sizej", true),
+  ENQUEUED_LOCAL_SIZE("_Z23get_enqueued_local_sizej", true),
+  GROUP_ID("_Z12get_group_idj", true),
+  GROUP_COUNT("_Z14get_num_groupsj", true),
+  BARRIER("_Z7barrierj", true);
+
+  private final String symbol;
+  private final boolean observesGroups;
+
+  Primitive(String symbol, boolean observesGroups) {
+    this.symbol = symbol;
+    this.observesGroups = observesGroups;
+  }
+
+  public static Optional<Primitive> of(String symbol) {
+    return Arrays.stream(values()).filter(primitive -> primitive.symbol.equals(symbol)).findFirst();
+  }
+
+  /** Whether its result depends on how the range is split into work-groups. */
+  public boolean observesGroups() {
+    return observesGroups;
+  }
+
+  public List<Instruction> callsIn(IrModule module) {
+    return module.function(symbol).map(IrFunction::calls).orElse(List.of());
+  }
+}

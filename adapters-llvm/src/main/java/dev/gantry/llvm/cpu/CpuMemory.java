@@ -1,0 +1,77 @@
+package dev.gantry.llvm.cpu;
+
+import dev.gantry.domain.ErrorCode;
+import dev.gantry.ports.DeviceMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Host memory, which is the CPU's device memory: Gantry's own, or borrowed from the caller. */
+final class CpuMemory implements DeviceMemory {
+  private static final long ALIGNMENT = 128;
+  private static final long PAGE = 4096;
+  private static final AtomicLong ALLOCATIONS = new AtomicLong();
+
+  private final MemorySegment segment;
+  private final @Nullable Arena owner;
+
+  private CpuMemory(MemorySegment segment, @Nullable Arena owner) {
+    this.segment = segment;
+    this.owner = owner;
+  }
+
+  static CpuMemory allocate(long byteSize) {
+    // Large blocks all start at one offset in a page, and would compete for the same cache sets.
+    long stagger = byteSize < 16 * PAGE ? 0 : ALLOCATIONS.getAndIncrement() * 5 * ALIGNMENT % PAGE;
+    Arena arena = Arena.ofShared();
+    try {
+      return new CpuMemory(
+          arena.allocate(Math.addExact(byteSize, stagger), ALIGNMENT).asSlice(stagger), arena);
+    } catch (OutOfMemoryError | ArithmeticException | IllegalArgumentException e) {
+      arena.close();
+      throw ErrorCode.OUT_OF_MEMORY.error(
+          "cannot allocate " + byteSize + " bytes on device cpu", e);
+    }
+  }
+
+  static CpuMemory borrow(MemorySegment segment) {
+    return new CpuMemory(segment, null);
+  }
+
+  MemorySegment segment() {
+    return segment;
+  }
+
+  boolean isBorrowed() {
+    return owner == null;
+  }
+
+  @Override
+  public long byteSize() {
+    return segment.byteSize();
+  }
+
+  @Override
+  public void write(long offset, MemorySegment source) {
+    MemorySegment.copy(source, 0, segment, offset, source.byteSize());
+  }
+
+  @Override
+  public void read(long offset, MemorySegment destination) {
+    MemorySegment.copy(segment, offset, destination, 0, destination.byteSize());
+  }
+
+  @Override
+  public Optional<MemorySegment> hostView() {
+    return Optional.of(segment);
+  }
+
+  @Override
+  public void close() {
+    if (owner != null) {
+      owner.close();
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.gantry.llvm.cpu;
+
+import dev.gantry.domain.Image;
+import dev.gantry.domain.ImageKind;
+import dev.gantry.domain.Target;
+import dev.gantry.llvm.abi.LaunchFacts;
+import dev.gantry.ports.DeviceMemory;
+import dev.gantry.ports.DeviceModule;
+import dev.gantry.ports.DeviceSession;
+import dev.gantry.ports.Specializer;
+import dev.gantry.ports.SymbolResolver;
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+import java.util.Set;
+
+/** The open CPU device. */
+record CpuSession(Target target, ThreadPool pool) implements DeviceSession {
+  @Override
+  public Set<ImageKind> loads() {
+    return Set.of(ImageKind.SHARED_LIBRARY);
+  }
+
+  @Override
+  public long maxGroupSize() {
+    return LaunchFacts.MAX_GROUP_SIZE;
+  }
+
+  @Override
+  public Optional<Specializer> specializer() {
+    return Optional.of(new CpuSpecializer());
+  }
+
+  @Override
+  public DeviceMemory allocate(long byteSize) {
+    return CpuMemory.allocate(byteSize);
+  }
+
+  @Override
+  public Optional<DeviceMemory> wrap(MemorySegment host) {
+    return Optional.of(CpuMemory.borrow(host));
+  }
+
+  @Override
+  public DeviceModule load(Image image, SymbolResolver symbols) {
+    return new CpuModule(image, symbols, pool);
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.gantry.llvm.cpu;
+
+import dev.gantry.domain.Range;
+import dev.gantry.domain.Size;
+import dev.gantry.llvm.abi.KernelLayout;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** Splits a range into the groups that the threads share out. */
+final class GroupSizes {
+  private static final long USUAL_GROUP = 256;
+  private static final long LARGEST_TILE = 8192;
+  private static final long TILES_PER_THREAD = 16;
+  private static final long TALL_TILE = 64;
+
+  private GroupSizes() {}
+
+  /** Returns the user's local size, or else one that divides the range and fills vectors well. */
+  static Size forKernelThatObserves(Range range) {
+    if (range.local() != null) {
+      return range.local();
+    }
+    long x = largestDivisor(range.global().x(), range.global().y() > 1 ? 64 : USUAL_GROUP);
+    long y = largestDivisor(range.global().y(), USUAL_GROUP / x);
+    return new Size(x, y, largestDivisor(range.global().z(), USUAL_GROUP / (x * y)));
+  }
+
+  /**
+   * Returns the tile for a kernel that cannot tell what its groups are, whatever the user asked
+   * for. A tile is long in the direction of the lanes, to stream through memory. If the rows share
+   * loads it is narrow and tall, so that what they share stays in the cache.
+   */
+  static Size tileFor(Size global, KernelLayout layout, int threads) {
+    int laneAxis = (int) layout.laneAxis();
+    long budget = Math.clamp(global.volume() / (threads * TILES_PER_THREAD), 1, LARGEST_TILE);
+    long[] tile = new long[Size.DIMENSIONS];
+    boolean tall = layout.sharesLoads() && global.get(laneAxis == 0 ? 1 : 0) > 1;
+    budget /= layout.step().volume();
+    for (int axis : List.of(laneAxis, laneAxis == 0 ? 1 : 0, laneAxis == 2 ? 1 : 2)) {
+      long step = layout.step().get(axis);
+      long most = !tall ? Long.MAX_VALUE : axis == laneAxis ? 1 : Math.ceilDiv(TALL_TILE, step);
+      long bundles = Math.clamp(budget, 1, Math.min(most, Math.ceilDiv(global.get(axis), step)));
+      tile[axis] = bundles * step;
+      budget /= bundles;
+    }
+    return Size.of(axis -> Math.min(tile[axis], global.get(axis)));
+  }
+
+  /** Prefers a multiple of 16, which fills whole vectors, to a somewhat larger divisor. */
+  private static long largestDivisor(long size, long limit) {
+    return LongStream.rangeClosed(1, Math.min(size, limit))
+        .filter(divisor -> size % divisor == 0)
+        .boxed()
+        .max(Comparator.comparingLong(divisor -> divisor % 16 == 0 ? 4 * divisor : divisor))
+        .orElse(1L);
+  }
+}

@@ -1,0 +1,85 @@
+package dev.gantry.llvm.frontend;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gantry.domain.BuildOptions;
+import dev.gantry.domain.Bytes;
+import dev.gantry.domain.Image;
+import dev.gantry.llvm.toolchain.Toolchain;
+import dev.gantry.ports.BuildContext;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Where a source's headers are looked for, and which files its compiled form therefore depends on.
+ */
+final class Includes {
+  /** Text that mentions one of these can change meaning while no file that clang opened does. */
+  private static final Pattern UNTRACKABLE =
+      Pattern.compile("__has_include|__has_embed|#\\s*embed|__DATE__|__TIME");
+
+  private final Image source;
+  private final BuildOptions options;
+
+  Includes(Image source, BuildOptions options) {
+    this.source = source;
+    this.options = options;
+  }
+
+  List<String> arguments() {
+    List<String> arguments = new ArrayList<>();
+    if (!source.directory().isEmpty()) {
+      arguments.addAll(List.of("-iquote", source.directory()));
+    }
+    options
+        .includeDirectories()
+        .forEach(directory -> arguments.addAll(List.of("-I", directory.toString())));
+    return arguments;
+  }
+
+  /** Reports each header that clang listed, and each place where a new file could shadow one. */
+  void report(String headerList, BuildContext context) {
+    List<Path> headers =
+        headerList
+            .lines()
+            .map(line -> Path.of(line.replaceAll("\\\\([\\\\\"])", "$1")))
+            .filter(header -> !header.startsWith(Toolchain.headers()))
+            .distinct()
+            .toList();
+    Set<Path> searched = new LinkedHashSet<>(options.includeDirectories());
+    if (!source.directory().isEmpty()) {
+      searched.add(Path.of(source.directory()));
+    }
+    headers.forEach(header -> searched.add(requireNonNull(header.toAbsolutePath().getParent())));
+    for (Path header : headers) {
+      context.dependsOn(header);
+      for (Path found : searched) {
+        if (header.startsWith(found) && header.getNameCount() > found.getNameCount()) {
+          Path spelled = header.subpath(found.getNameCount(), header.getNameCount());
+          searched.forEach(other -> context.dependsOn(other.resolve(spelled)));
+        }
+      }
+    }
+    if (isUntrackable(source.content().text() + options.defines())
+        || headers.stream().anyMatch(Includes::isUntrackable)) {
+      context.doNotCache();
+    }
+  }
+
+  private static boolean isUntrackable(String text) {
+    return UNTRACKABLE.matcher(text).find();
+  }
+
+  private static boolean isUntrackable(Path header) {
+    try {
+      return isUntrackable(Bytes.read(header).text());
+    } catch (IOException e) {
+      return true;
+    }
+  }
+}

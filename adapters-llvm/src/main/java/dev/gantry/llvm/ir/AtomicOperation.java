@@ -1,0 +1,42 @@
+package dev.gantry.llvm.ir;
+
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpAdd;
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpAnd;
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpMax;
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpMin;
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpOr;
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpSub;
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpUMax;
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpUMin;
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpXchg;
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpXor;
+
+import java.util.Arrays;
+
+/** What an atomic update does to the value in memory. */
+public enum AtomicOperation {
+  EXCHANGE(LLVMAtomicRMWBinOpXchg),
+  ADD(LLVMAtomicRMWBinOpAdd),
+  SUB(LLVMAtomicRMWBinOpSub),
+  AND(LLVMAtomicRMWBinOpAnd),
+  OR(LLVMAtomicRMWBinOpOr),
+  XOR(LLVMAtomicRMWBinOpXor),
+  SMAX(LLVMAtomicRMWBinOpMax),
+  SMIN(LLVMAtomicRMWBinOpMin),
+  UMAX(LLVMAtomicRMWBinOpUMax),
+  UMIN(LLVMAtomicRMWBinOpUMin),
+  OTHER(-1);
+
+  private final int code;
+
+  AtomicOperation(int code) {
+    this.code = code;
+  }
+
+  static AtomicOperation of(int code) {
+    return Arrays.stream(values())
+        .filter(operation -> operation.code == code)
+        .findFirst()
+        .orElse(OTHER);
+  }
+}

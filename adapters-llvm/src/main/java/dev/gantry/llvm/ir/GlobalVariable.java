@@ -1,0 +1,27 @@
+package dev.gantry.llvm.ir;
+
+import static org.bytedeco.llvm.global.LLVM.LLVMDeleteGlobal;
+import static org.bytedeco.llvm.global.LLVM.LLVMIsGlobalConstant;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetGlobalConstant;
+
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+
+/** A variable or a constant at program scope. As a value, it is its address. */
+public final class GlobalVariable extends Symbol {
+  GlobalVariable(LLVMValueRef ref) {
+    super(ref);
+  }
+
+  public boolean isReadOnly() {
+    return LLVMIsGlobalConstant(ref) != 0;
+  }
+
+  public void makeReadOnly() {
+    LLVMSetGlobalConstant(ref, 1);
+  }
+
+  @Override
+  public void erase() {
+    LLVMDeleteGlobal(ref);
+  }
+}

@@ -1,0 +1,160 @@
+package dev.gantry.llvm.ir;
+
+import static org.bytedeco.llvm.global.LLVM.LLVMAddAttributeAtIndex;
+import static org.bytedeco.llvm.global.LLVM.LLVMAppendBasicBlockInContext;
+import static org.bytedeco.llvm.global.LLVM.LLVMAttributeFunctionIndex;
+import static org.bytedeco.llvm.global.LLVM.LLVMCCallConv;
+import static org.bytedeco.llvm.global.LLVM.LLVMCountParams;
+import static org.bytedeco.llvm.global.LLVM.LLVMCreateStringAttribute;
+import static org.bytedeco.llvm.global.LLVM.LLVMDeleteFunction;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetEntryBasicBlock;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetEnumAttributeAtIndex;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetFirstBasicBlock;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetFunctionCallConv;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetIntrinsicID;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetParam;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetStringAttributeAtIndex;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetStringAttributeValue;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetTypeAttributeValue;
+import static org.bytedeco.llvm.global.LLVM.LLVMLookupIntrinsicID;
+import static org.bytedeco.llvm.global.LLVM.LLVMRemoveEnumAttributeAtIndex;
+import static org.bytedeco.llvm.global.LLVM.LLVMRemoveStringAttributeAtIndex;
+import static org.bytedeco.llvm.global.LLVM.LLVMRunPassesOnFunction;
+import static org.bytedeco.llvm.global.LLVM.LLVMSPIRKERNELCallConv;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetFunctionCallConv;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetInstructionCallConv;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.bytedeco.llvm.LLVM.LLVMAttributeRef;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+import org.bytedeco.llvm.global.LLVM;
+
+/** A function, with or without a body. */
+public final class IrFunction extends Symbol {
+  IrFunction(LLVMValueRef ref) {
+    super(ref);
+  }
+
+  public boolean isKernel() {
+    return LLVMGetFunctionCallConv(ref) == LLVMSPIRKERNELCallConv;
+  }
+
+  public boolean isIntrinsic() {
+    return LLVMGetIntrinsicID(ref) != 0;
+  }
+
+  /** Returns an intrinsic's name without its type suffixes, or else nothing. */
+  public String intrinsicName() {
+    int id = LLVMGetIntrinsicID(ref);
+    if (id == 0) {
+      return "";
+    }
+    String name = name();
+    for (int dot = name.indexOf('.'); dot > 0; dot = name.indexOf('.', dot + 1)) {
+      if (LLVMLookupIntrinsicID(name.substring(0, dot), dot) == id) {
+        return name.substring(0, dot);
+      }
+    }
+    return name;
+  }
+
+  /** Gives the function and the calls to it the C calling convention. */
+  public void useCConvention() {
+    LLVMSetFunctionCallConv(ref, LLVMCCallConv);
+    calls().forEach(call -> LLVMSetInstructionCallConv(call.ref, LLVMCCallConv));
+  }
+
+  /** Returns the direct calls to this function. */
+  public List<Instruction> calls() {
+    List<Instruction> calls = new ArrayList<>();
+    for (Value user : users()) {
+      if (user instanceof Instruction call && call.callee().filter(this::equals).isPresent()) {
+        calls.add(call);
+      }
+    }
+    return calls;
+  }
+
+  public List<Value> parameters() {
+    return Native.indexed(LLVMCountParams(ref), index -> new Value(LLVMGetParam(ref, index)));
+  }
+
+  public Block entry() {
+    return new Block(LLVMGetEntryBasicBlock(ref));
+  }
+
+  public List<Block> blocks() {
+    return Native.walk(LLVMGetFirstBasicBlock(ref), LLVM::LLVMGetNextBasicBlock, Block::new);
+  }
+
+  public List<Instruction> instructions() {
+    List<Instruction> instructions = new ArrayList<>();
+    blocks().forEach(block -> instructions.addAll(block.instructions()));
+    return instructions;
+  }
+
+  public List<Instruction> instructions(Opcode opcode) {
+    return instructions().stream().filter(instruction -> instruction.opcode() == opcode).toList();
+  }
+
+  public Block addBlock(String name) {
+    return new Block(LLVMAppendBasicBlockInContext(contextRef(), ref, name));
+  }
+
+  /** Runs a pipeline of function passes on this function alone. */
+  public void runPasses(String pipeline) {
+    TargetMachine.runPasses(
+        pipeline, options -> LLVMRunPassesOnFunction(ref, pipeline, null, options));
+  }
+
+  public void add(Attribute attribute) {
+    LLVMAddAttributeAtIndex(ref, LLVMAttributeFunctionIndex, attribute.create(contextRef()));
+  }
+
+  public void remove(Attribute attribute) {
+    LLVMRemoveEnumAttributeAtIndex(ref, LLVMAttributeFunctionIndex, attribute.kind());
+  }
+
+  public void addToParameter(int position, Attribute attribute) {
+    LLVMAddAttributeAtIndex(ref, position + 1, attribute.create(contextRef()));
+  }
+
+  public void removeFromParameter(int position, Attribute attribute) {
+    LLVMRemoveEnumAttributeAtIndex(ref, position + 1, attribute.kind());
+  }
+
+  /** Returns the type of a struct that a pointer parameter passes by value. */
+  public Optional<Type> byValueType(int position) {
+    return Optional.ofNullable(
+            LLVMGetEnumAttributeAtIndex(ref, position + 1, Attribute.BY_VALUE.kind()))
+        .map(attribute -> new Type(LLVMGetTypeAttributeValue(attribute)));
+  }
+
+  /** Returns the value of a string attribute, or nothing. */
+  public String setting(String key) {
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(ref, LLVMAttributeFunctionIndex, key, key.length());
+    int[] length = new int[1];
+    return attribute == null
+        ? ""
+        : Native.text(LLVMGetStringAttributeValue(attribute, length), length[0]);
+  }
+
+  public void set(String key, String value) {
+    LLVMAddAttributeAtIndex(
+        ref,
+        LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(contextRef(), key, key.length(), value, value.length()));
+  }
+
+  public void unset(String key) {
+    LLVMRemoveStringAttributeAtIndex(ref, LLVMAttributeFunctionIndex, key, key.length());
+  }
+
+  @Override
+  public void erase() {
+    LLVMDeleteFunction(ref);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.gantry.llvm.ir;
+
+import static org.bytedeco.llvm.global.LLVM.LLVMGetDefaultTargetTriple;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetHostCPUFeatures;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetHostCPUName;
+import static org.bytedeco.llvm.global.LLVM.LLVMInitializeNativeAsmParser;
+import static org.bytedeco.llvm.global.LLVM.LLVMInitializeNativeAsmPrinter;
+import static org.bytedeco.llvm.global.LLVM.LLVMInitializeNativeTarget;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.bytedeco.javacpp.Pointer;
+import org.bytedeco.llvm.global.LLVM;
+
+/** Loads the LLVM library into this process, and answers questions about it and the host. */
+public final class Llvm {
+  private Llvm() {}
+
+  /**
+   * Loads the unpacked libraries in order. JavaCPP's own loader is bypassed: it is slower, and
+   * would unpack a second copy.
+   */
+  public static synchronized void load(List<Path> libraries) {
+    System.setProperty("org.bytedeco.javacpp.loadLibraries", "false");
+    System.setProperty("org.bytedeco.javacpp.noPointerGC", "true");
+    System.setProperty("org.bytedeco.javacpp.maxBytes", "0");
+    System.setProperty("org.bytedeco.javacpp.maxPhysicalBytes", "0");
+    libraries.forEach(library -> System.load(library.toString()));
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+    LLVMInitializeNativeAsmParser();
+  }
+
+  /** Returns a class from each jar of the binding, without initialising any. */
+  public static List<Class<?>> bindingClasses() {
+    return List.of(LLVM.class, Pointer.class);
+  }
+
+  public static String hostTriple() {
+    return Native.take(LLVMGetDefaultTargetTriple());
+  }
+
+  public static String hostCpu() {
+    return Native.take(LLVMGetHostCPUName());
+  }
+
+  public static String hostFeatures() {
+    return Native.take(LLVMGetHostCPUFeatures());
+  }
+}

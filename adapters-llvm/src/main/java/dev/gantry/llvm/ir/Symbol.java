@@ -1,0 +1,118 @@
+package dev.gantry.llvm.ir;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.bytedeco.llvm.global.LLVM.LLVMAvailableExternallyLinkage;
+import static org.bytedeco.llvm.global.LLVM.LLVMDLLExportStorageClass;
+import static org.bytedeco.llvm.global.LLVM.LLVMDefaultVisibility;
+import static org.bytedeco.llvm.global.LLVM.LLVMDisposeValueMetadataEntries;
+import static org.bytedeco.llvm.global.LLVM.LLVMExternalLinkage;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetLinkage;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetSection;
+import static org.bytedeco.llvm.global.LLVM.LLVMGlobalCopyAllMetadata;
+import static org.bytedeco.llvm.global.LLVM.LLVMGlobalGetValueType;
+import static org.bytedeco.llvm.global.LLVM.LLVMInternalLinkage;
+import static org.bytedeco.llvm.global.LLVM.LLVMIsDeclaration;
+import static org.bytedeco.llvm.global.LLVM.LLVMLinkOnceODRLinkage;
+import static org.bytedeco.llvm.global.LLVM.LLVMMetadataAsValue;
+import static org.bytedeco.llvm.global.LLVM.LLVMPrivateLinkage;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetComdat;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetDLLStorageClass;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetLinkage;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetSection;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetVisibility;
+import static org.bytedeco.llvm.global.LLVM.LLVMValueMetadataEntriesGetKind;
+import static org.bytedeco.llvm.global.LLVM.LLVMValueMetadataEntriesGetMetadata;
+
+import java.util.List;
+import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.SizeTPointer;
+import org.bytedeco.llvm.LLVM.LLVMValueMetadataEntry;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+
+/** A function or a global variable. */
+public abstract sealed class Symbol extends Value permits IrFunction, GlobalVariable {
+  /** Who can see a symbol, and what the linker does when two share a name. */
+  public enum Linkage {
+    /** Visible to all, and may be defined only once. */
+    EXTERNAL,
+    /** Visible to all, gives way to another definition, and is dropped if unused. */
+    MERGEABLE,
+    /** Visible in its own module only. */
+    INTERNAL
+  }
+
+  Symbol(LLVMValueRef ref) {
+    super(ref);
+  }
+
+  public boolean isDeclaration() {
+    return LLVMIsDeclaration(ref) != 0;
+  }
+
+  /** Returns the type of the function, or of the variable's content. */
+  public Type valueType() {
+    return new Type(LLVMGlobalGetValueType(ref));
+  }
+
+  public Linkage linkage() {
+    return switch (LLVMGetLinkage(ref)) {
+      case LLVMExternalLinkage -> Linkage.EXTERNAL;
+      case LLVMInternalLinkage, LLVMPrivateLinkage -> Linkage.INTERNAL;
+      default -> Linkage.MERGEABLE;
+    };
+  }
+
+  /** Whether this is the body of a C {@code inline} function, which no linker may rely on. */
+  public boolean isInlineOnly() {
+    return LLVMGetLinkage(ref) == LLVMAvailableExternallyLinkage;
+  }
+
+  public void setLinkage(Linkage linkage) {
+    LLVMSetVisibility(ref, LLVMDefaultVisibility);
+    LLVMSetComdat(ref, null);
+    LLVMSetLinkage(
+        ref,
+        switch (linkage) {
+          case EXTERNAL -> LLVMExternalLinkage;
+          case MERGEABLE -> LLVMLinkOnceODRLinkage;
+          case INTERNAL -> LLVMInternalLinkage;
+        });
+  }
+
+  public String section() {
+    BytePointer section = LLVMGetSection(ref);
+    return section == null ? "" : section.getString(UTF_8);
+  }
+
+  public void clearSection() {
+    LLVMSetSection(ref, "");
+  }
+
+  /** Makes the symbol visible outside a shared library, on Windows too. */
+  public void export() {
+    setLinkage(Linkage.EXTERNAL);
+    LLVMSetDLLStorageClass(ref, LLVMDLLExportStorageClass);
+  }
+
+  /** Returns the strings and integers of a metadata attachment, or nothing if there is none. */
+  public List<String> metadata(String name) {
+    int kind = metadataKind(name);
+    try (var count = new SizeTPointer(1)) {
+      LLVMValueMetadataEntry entries = LLVMGlobalCopyAllMetadata(ref, count);
+      List<String> texts = List.of();
+      for (int i = 0; i < count.get(); i++) {
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == kind) {
+          texts =
+              metadataTexts(
+                  LLVMMetadataAsValue(
+                      contextRef(), LLVMValueMetadataEntriesGetMetadata(entries, i)));
+        }
+      }
+      LLVMDisposeValueMetadataEntries(entries);
+      return texts;
+    }
+  }
+
+  /** Removes a symbol that nothing uses. */
+  public abstract void erase();
+}

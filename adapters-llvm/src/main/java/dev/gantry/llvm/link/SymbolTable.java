@@ -1,0 +1,92 @@
+package dev.gantry.llvm.link;
+
+import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.Image;
+import dev.gantry.llvm.builtins.BuiltinLibrary;
+import dev.gantry.llvm.builtins.PortableIr;
+import dev.gantry.llvm.builtins.Primitive;
+import dev.gantry.llvm.ir.IrFunction;
+import dev.gantry.llvm.ir.IrModule;
+import dev.gantry.llvm.ir.Symbol;
+import dev.gantry.llvm.ir.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Remembers which file defines and which uses each symbol, so that link errors can name them. */
+final class SymbolTable {
+  private record Mention(String file, Type type) {}
+
+  private final Map<String, Mention> definitions = new HashMap<>();
+  private final Map<String, Mention> mentions = new HashMap<>();
+
+  /** Adds a file's symbols, and refuses those that clash with an earlier file's. */
+  void add(IrModule module, String file) {
+    for (Symbol symbol : module.symbols()) {
+      String name = symbol.name();
+      if (symbol.linkage() == Symbol.Linkage.INTERNAL || name.startsWith("llvm.")) {
+        continue;
+      }
+      var mention = new Mention(file, symbol.valueType());
+      if (!symbol.isDeclaration() && symbol.linkage() == Symbol.Linkage.EXTERNAL) {
+        Mention earlier = definitions.putIfAbsent(name, mention);
+        if (earlier != null) {
+          throw ErrorCode.LINK_FAILED.error(
+              "duplicate symbol '"
+                  + PortableIr.sourceName(name)
+                  + "': it is defined in "
+                  + earlier.file()
+                  + " and in "
+                  + file);
+        }
+      }
+      Mention earlier = mentions.putIfAbsent(name, mention);
+      if (earlier != null
+          && symbol instanceof IrFunction
+          && !shape(earlier.type()).equals(shape(mention.type()))) {
+        throw ErrorCode.LINK_FAILED.error(
+            "function '"
+                + PortableIr.sourceName(name)
+                + "' has the type "
+                + earlier.type()
+                + " in "
+                + earlier.file()
+                + ", and "
+                + mention.type()
+                + " in "
+                + file);
+      }
+    }
+  }
+
+  /** Lists what a linked program uses and does not define. */
+  List<Image.Import> undefinedIn(IrModule program) {
+    List<Image.Import> imports = new ArrayList<>();
+    for (Symbol symbol : program.symbols()) {
+      String name = symbol.name();
+      if (!symbol.isDeclaration()
+          || !symbol.isUsed()
+          || Primitive.of(name).isPresent()
+          || (symbol instanceof IrFunction function && function.isIntrinsic())) {
+        continue;
+      }
+      Mention mention = mentions.get(name);
+      String file = mention == null ? "the builtin library" : mention.file();
+      if (BuiltinLibrary.isStandard(name)) {
+        throw ErrorCode.UNSUPPORTED.error(
+            file
+                + " uses the builtin '"
+                + PortableIr.sourceName(name)
+                + "', which Gantry does not support");
+      }
+      imports.add(new Image.Import(name, PortableIr.sourceName(name), file));
+    }
+    return imports;
+  }
+
+  /** Each file has its own copy of a struct type, told apart by a number after the name. */
+  private static String shape(Type type) {
+    return type.toString().replaceAll("\\.\\d+\\b", "");
+  }
+}

@@ -1,0 +1,206 @@
+package dev.gantry.llvm.lower;
+
+import dev.gantry.domain.Size;
+import dev.gantry.llvm.abi.KernelLayout;
+import dev.gantry.llvm.abi.LaunchBlock;
+import dev.gantry.llvm.abi.LaunchFacts;
+import dev.gantry.llvm.abi.Status;
+import dev.gantry.llvm.ir.Attribute;
+import dev.gantry.llvm.ir.Block;
+import dev.gantry.llvm.ir.Builder;
+import dev.gantry.llvm.ir.Comparison;
+import dev.gantry.llvm.ir.Context;
+import dev.gantry.llvm.ir.Instruction;
+import dev.gantry.llvm.ir.IrFunction;
+import dev.gantry.llvm.ir.Opcode;
+import dev.gantry.llvm.ir.Structured;
+import dev.gantry.llvm.ir.Type;
+import dev.gantry.llvm.ir.Value;
+import dev.gantry.llvm.vectorize.Bundle;
+import dev.gantry.llvm.vectorize.Machine;
+import dev.gantry.llvm.vectorize.Region;
+import dev.gantry.llvm.vectorize.Vectorizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Builds a kernel's entry point: a loop over groups, which runs each region over the group in
+ * bundles.
+ */
+final class EntryPoint {
+  private final Builder builder;
+  private final LaunchFacts facts;
+  private final Machine machine;
+  private final IrFunction function;
+  private final Type word;
+
+  EntryPoint(Builder builder, String kernel, LaunchFacts facts, Machine machine) {
+    this.builder = builder;
+    this.facts = facts;
+    this.machine = machine;
+    Context context = builder.context();
+    word = context.integer(Long.SIZE);
+    function =
+        builder
+            .module()
+            .addFunction(
+                KernelLayout.entrySymbol(kernel),
+                context
+                    .integer(Integer.SIZE)
+                    .function(List.of(context.pointer(), context.pointer(), word, word)));
+    function.export();
+    List.of(Attribute.NO_UNWIND, Attribute.NULL_IS_VALID).forEach(function::add);
+    function.set("prefer-vector-width", String.valueOf(machine.lanes() * Integer.SIZE));
+    // Spills can outgrow the JVM's guard pages, and must not jump over them.
+    function.set("probe-stack", "inline-asm");
+  }
+
+  void build(List<Region> regions, List<Bundle> bundles, long sharedBytes) {
+    builder.atEnd(function.addBlock("entry"));
+    List<Value> parameters = function.parameters();
+    var frame = new Frame(builder, facts, parameters.get(0), parameters.get(1), sharedBytes);
+    Value first = parameters.get(2);
+    List<Instruction> groupId = firstGroupId(first, frame);
+    Structured.count(
+        builder,
+        builder.subtract(parameters.get(3), first),
+        1,
+        _ -> {
+          stopIfAsked(parameters.get(0));
+          frame.enterGroup(groupId.stream().<Value>map(builder::load).toList());
+          runGroup(regions, bundles, frame);
+          advance(groupId, frame);
+        });
+    builder.returnValue(builder.int32(Status.DONE));
+  }
+
+  private List<Instruction> firstGroupId(Value linear, Frame frame) {
+    List<Instruction> id = new ArrayList<>();
+    Value rest = linear;
+    for (int axis = 0; axis < Size.DIMENSIONS; axis++) {
+      Value count = frame.field(LaunchBlock.PerAxis.GROUP_COUNT, axis);
+      id.add(builder.variable(word));
+      builder.store(builder.binary(Opcode.UREM, rest, count), id.getLast());
+      rest = builder.binary(Opcode.UDIV, rest, count);
+    }
+    return id;
+  }
+
+  private void advance(List<Instruction> groupId, Frame frame) {
+    Value carry = builder.int64(1);
+    for (int axis = 0; axis < Size.DIMENSIONS; axis++) {
+      Value next = builder.add(builder.load(groupId.get(axis)), carry);
+      Value wraps =
+          builder.compare(
+              Comparison.EQUAL, next, frame.field(LaunchBlock.PerAxis.GROUP_COUNT, axis));
+      builder.store(builder.select(wraps, word.zero(), next), groupId.get(axis));
+      carry = builder.resize(wraps, Long.SIZE, false);
+    }
+  }
+
+  private void stopIfAsked(Value launch) {
+    Instruction flag = builder.load(word, builder.advance(launch, LaunchBlock.STOP));
+    flag.makeVolatile();
+    Block stop = builder.newBlock("stop");
+    Block group = builder.newBlock("group");
+    builder.branch(builder.compare(Comparison.NOT_EQUAL, flag, 0), stop, group).expect(false);
+    builder.atEnd(stop).returnValue(builder.int32(Status.STOPPED));
+    builder.atEnd(group);
+  }
+
+  private void runGroup(List<Region> regions, List<Bundle> bundles, Frame frame) {
+    if (regions.size() == 1) {
+      runRegion(regions.getFirst(), bundles.getFirst(), frame);
+      return;
+    }
+    Block done = builder.newBlock("group.done");
+    List<Block> starts =
+        IntStream.range(0, regions.size()).mapToObj(i -> builder.newBlock("region" + i)).toList();
+    builder.jump(starts.getFirst());
+    for (int i = 0; i < regions.size(); i++) {
+      builder.atEnd(starts.get(i));
+      frame.beginRegion();
+      runRegion(regions.get(i), bundles.get(i), frame);
+      Value next = frame.nextRegion();
+      for (int candidate : BarrierRegions.successorsOf(regions.get(i))) {
+        Block otherwise = builder.newBlock("");
+        builder.branch(
+            builder.compare(Comparison.EQUAL, next, candidate), starts.get(candidate), otherwise);
+        builder.atEnd(otherwise);
+      }
+      builder.jump(done);
+    }
+    builder.atEnd(done);
+  }
+
+  private void runRegion(Region region, Bundle bundle, Frame frame) {
+    int outerAxis = Size.DIMENSIONS - bundle.laneAxis() - bundle.rowAxis();
+    Map<Integer, Value> localId = new TreeMap<>();
+    along(
+        outerAxis,
+        bundle,
+        frame,
+        localId,
+        () ->
+            along(
+                bundle.rowAxis(),
+                bundle,
+                frame,
+                localId,
+                () ->
+                    along(
+                        bundle.laneAxis(),
+                        bundle,
+                        frame,
+                        localId,
+                        () -> {
+                          List<Value> position = List.copyOf(localId.values());
+                          IntFunction<Value> remaining =
+                              axis ->
+                                  isFilled(axis, bundle)
+                                      ? builder.int32(bundle.step(axis))
+                                      : builder.subtract(frame.localSize(axis), position.get(axis));
+                          boolean filled =
+                              isFilled(bundle.laneAxis(), bundle)
+                                  && isFilled(bundle.rowAxis(), bundle);
+                          Vectorizer.emit(
+                              region,
+                              bundle,
+                              machine,
+                              builder,
+                              frame.around(bundle, position),
+                              filled
+                                  ? null
+                                  : new Vectorizer.Remaining(
+                                      remaining.apply(bundle.laneAxis()),
+                                      remaining.apply(bundle.rowAxis())));
+                        })));
+  }
+
+  private boolean isFilled(int axis, Bundle bundle) {
+    return facts.axis(axis).multiple() % bundle.step(axis) == 0;
+  }
+
+  private void along(
+      int axis, Bundle bundle, Frame frame, Map<Integer, Value> localId, Runnable body) {
+    Consumer<Value> atId =
+        id -> {
+          localId.put(axis, builder.resize(id, Integer.SIZE, false));
+          body.run();
+        };
+    if (facts.axis(axis).limit() <= bundle.step(axis)) {
+      atId.accept(builder.int32(0));
+    } else {
+      Structured.count(
+          builder,
+          builder.resize(frame.localSize(axis), Long.SIZE, false),
+          bundle.step(axis),
+          atId);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.gantry.llvm.lower;
+
+import dev.gantry.domain.Size;
+import dev.gantry.llvm.abi.LaunchBlock;
+import dev.gantry.llvm.builtins.Marker;
+import dev.gantry.llvm.builtins.Primitive;
+import dev.gantry.llvm.ir.Builder;
+import dev.gantry.llvm.ir.Comparison;
+import dev.gantry.llvm.ir.Instruction;
+import dev.gantry.llvm.ir.IrFunction;
+import dev.gantry.llvm.ir.Value;
+
+/** Replaces the work-item functions and the barrier by markers and constants. */
+record WorkItemFunctions(Builder builder, LaunchValues launch) {
+  void replaceIn(IrFunction kernel) {
+    for (Primitive primitive : Primitive.values()) {
+      for (Instruction call : primitive.callsIn(builder.module())) {
+        builder.before(call);
+        switch (primitive) {
+          case BARRIER -> {
+            Marker.BARRIER.call(
+                builder,
+                call.type(),
+                kernel.parameters().stream()
+                    .filter(parameter -> parameter.type().isPointer())
+                    .toArray(Value[]::new));
+            call.erase();
+          }
+          case WORK_DIM -> call.replaceWith(launch.field(call.type(), LaunchBlock.DIMENSIONS));
+          default ->
+              call.replaceWith(
+                  builder.resize(alongAxis(primitive, call.operand(0)), call.type().bits(), false));
+        }
+      }
+    }
+  }
+
+  /** An axis that the range does not have has size 1 and id 0. */
+  private Value alongAxis(Primitive primitive, Value axis) {
+    Value result =
+        builder.int64(
+            switch (primitive) {
+              case GLOBAL_SIZE, LOCAL_SIZE, ENQUEUED_LOCAL_SIZE, GROUP_COUNT -> 1;
+              default -> 0;
+            });
+    for (int candidate = 0; candidate < Size.DIMENSIONS; candidate++) {
+      Value matches = builder.compare(Comparison.EQUAL, axis, candidate);
+      if (!matches.isNull()) {
+        Value value = builder.resize(along(primitive, candidate), Long.SIZE, false);
+        result = matches.isConstant() ? value : builder.select(matches, value, result);
+      }
+    }
+    return result;
+  }
+
+  private Value along(Primitive primitive, int axis) {
+    return switch (primitive) {
+      case GLOBAL_ID -> launch.globalId(axis);
+      case LOCAL_ID -> launch.localId(axis);
+      case GROUP_ID -> launch.groupId(axis);
+      case LOCAL_SIZE -> launch.localSize(axis);
+      case ENQUEUED_LOCAL_SIZE -> launch.enqueuedLocalSize(axis);
+      case GLOBAL_SIZE -> launch.field(LaunchBlock.PerAxis.GLOBAL_SIZE, axis);
+      case GLOBAL_OFFSET -> launch.field(LaunchBlock.PerAxis.GLOBAL_OFFSET, axis);
+      case GROUP_COUNT -> launch.field(LaunchBlock.PerAxis.GROUP_COUNT, axis);
+      case WORK_DIM, BARRIER -> throw new IllegalArgumentException(primitive + " has no axis");
+    };
+  }
+}

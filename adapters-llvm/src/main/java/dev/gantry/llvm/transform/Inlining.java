@@ -1,0 +1,109 @@
+package dev.gantry.llvm.transform;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.gantry.domain.ErrorCode;
+import dev.gantry.llvm.builtins.BuiltinLibrary;
+import dev.gantry.llvm.builtins.PortableIr;
+import dev.gantry.llvm.ir.Attribute;
+import dev.gantry.llvm.ir.Instruction;
+import dev.gantry.llvm.ir.IrFunction;
+import dev.gantry.llvm.ir.IrModule;
+import dev.gantry.llvm.ir.Opcode;
+import dev.gantry.llvm.ir.Symbol;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Makes one kernel the only function of its module, apart from the library's outlined paths. */
+public final class Inlining {
+  /** The most instructions that a kernel may have once its calls are inlined. */
+  private static final long MAX_SIZE = 2_000_000;
+
+  private Inlining() {}
+
+  public static void isolate(IrModule module, IrFunction kernel) {
+    for (Symbol symbol : module.symbols()) {
+      if (!symbol.isDeclaration() && !symbol.name().startsWith("llvm.")) {
+        symbol.setLinkage(
+            symbol.equals(kernel) ? Symbol.Linkage.EXTERNAL : Symbol.Linkage.INTERNAL);
+      }
+    }
+    module.runPasses("globaldce");
+    if (inlinedSize(kernel, new HashMap<>(), new LinkedHashSet<>()) > MAX_SIZE) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "kernel '"
+              + kernel.name()
+              + "' has over "
+              + MAX_SIZE
+              + " instructions once its calls are inlined");
+    }
+    for (IrFunction function : module.functions()) {
+      if (!function.isIntrinsic()) {
+        prepare(function, kernel);
+      }
+    }
+    module.runPasses("function(mem2reg),always-inline,globaldce,function(mem2reg,simplifycfg)");
+    for (Instruction instruction : kernel.instructions()) {
+      boolean indirect = instruction.opcode() == Opcode.CALL && instruction.callee().isEmpty();
+      if (indirect || instruction.opcode() == Opcode.OTHER) {
+        throw ErrorCode.UNSUPPORTED.error(
+            instruction.location().prefix()
+                + "kernel '"
+                + kernel.name()
+                + "' uses inline assembly, an indirect call or exceptions, which are not supported: "
+                + instruction);
+      }
+    }
+  }
+
+  private static void prepare(IrFunction function, IrFunction kernel) {
+    function.useCConvention();
+    function.remove(Attribute.OPTIMIZE_NONE);
+    List.of("target-cpu", "target-features", "tune-cpu").forEach(function::unset);
+    // restrict is a promise about one work-item, but LLVM would rely on it across barriers.
+    IntStream.range(0, function.parameters().size())
+        .forEach(position -> function.removeFromParameter(position, Attribute.NO_ALIAS));
+    if (!function.equals(kernel)
+        && !function.isDeclaration()
+        && !BuiltinLibrary.isOutlined(function)) {
+      function.remove(Attribute.NO_INLINE);
+      function.add(Attribute.ALWAYS_INLINE);
+    }
+  }
+
+  private static long inlinedSize(
+      IrFunction function, Map<IrFunction, Long> sizes, SequencedSet<IrFunction> callers) {
+    Long known = sizes.get(function);
+    if (known != null) {
+      return known;
+    }
+    if (!callers.add(function)) {
+      throw ErrorCode.UNSUPPORTED.error(
+          function.location().prefix()
+              + "recursion is not supported in a kernel: "
+              + Stream.concat(callers.stream(), Stream.of(function))
+                  .map(caller -> PortableIr.sourceName(caller.name()))
+                  .collect(joining(" -> ")));
+    }
+    long size = 0;
+    for (Instruction instruction : function.instructions()) {
+      size =
+          Math.min(
+              size
+                  + 1
+                  + instruction
+                      .callee()
+                      .map(callee -> inlinedSize(callee, sizes, callers))
+                      .orElse(0L),
+              MAX_SIZE + 1);
+    }
+    callers.removeLast();
+    sizes.put(function, size);
+    return size;
+  }
+}

@@ -1,0 +1,195 @@
+package dev.gantry.llvm.vectorize;
+
+import dev.gantry.llvm.analysis.ControlFlow;
+import dev.gantry.llvm.ir.Block;
+import dev.gantry.llvm.ir.Instruction;
+import dev.gantry.llvm.ir.Opcode;
+import dev.gantry.llvm.ir.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Estimates the cycles that a region takes for each work-item. Each loop body, and the code outside
+ * loops, takes as long as its instructions need to issue or as its longest chain of dependent ones,
+ * whichever is more. The estimates only have to rank bundles.
+ */
+final class CostModel {
+  private static final double TRIPS = 32;
+
+  /** About how many cycles of work the processor looks ahead, to overlap one pass with the next. */
+  private static final double LOOKAHEAD = 24;
+
+  private static final double MISPREDICTION = 4;
+
+  /** The instructions that are directly in one loop, or in none. */
+  private record Body(
+      ControlFlow.@Nullable Loop loop,
+      List<Instruction> instructions,
+      double weight,
+      double carriedChain,
+      double longestChain) {}
+
+  private final Region region;
+  private final Machine machine;
+  private final List<Body> bodies = new ArrayList<>();
+  private final Map<Bundle, Shapes> shapes = new HashMap<>();
+  private final Map<Bundle, Map<Instruction, InstructionCost>> costs = new HashMap<>();
+
+  CostModel(Region region, Machine machine) {
+    this.region = region;
+    this.machine = machine;
+    Map<Optional<ControlFlow.Loop>, List<Instruction>> byLoop = new LinkedHashMap<>();
+    region
+        .flow()
+        .blocks()
+        .forEach(
+            block ->
+                byLoop
+                    .computeIfAbsent(region.flow().loopOf(block), _ -> new ArrayList<>())
+                    .addAll(block.instructions()));
+    byLoop.forEach(
+        (loop, instructions) ->
+            bodies.add(
+                new Body(
+                    loop.orElse(null),
+                    instructions,
+                    Math.pow(TRIPS, Math.min(loop.map(ControlFlow.Loop::depth).orElse(0), 3)),
+                    loop.map(within -> Latencies.carried(within, instructions)).orElse(0.0),
+                    Latencies.longest(instructions))));
+  }
+
+  double scalarCycles() {
+    Shapes across = shapesOf(new Bundle(0, 2, 1, 1));
+    double total = cycles(Bundle.SCALAR);
+    for (Body body : bodies) {
+      total +=
+          body.weight()
+              * body.instructions().stream()
+                  .filter(
+                      branch ->
+                          branch.isConditionalBranch()
+                              && across.diverges(branch.block())
+                              && readsMemory(branch.operand(0), across, new HashSet<>()))
+                  .mapToDouble(
+                      branch ->
+                          body.loop() != null
+                                  && region.flow().exitsOf(body.loop()).contains(branch.block())
+                              ? MISPREDICTION / 4
+                              : MISPREDICTION)
+                  .sum();
+    }
+    return total;
+  }
+
+  double cycles(Bundle bundle) {
+    Shapes shaped = shapesOf(bundle);
+    Map<Instruction, InstructionCost> known =
+        costs.computeIfAbsent(representative(bundle), _ -> new HashMap<>());
+    double total = 0;
+    for (Body body : bodies) {
+      double issue = 1;
+      for (Instruction instruction : body.instructions()) {
+        InstructionCost cost =
+            known.computeIfAbsent(
+                instruction,
+                _ ->
+                    InstructionCost.of(
+                        instruction, shaped, machine, region.layout(), bundle.size() == 1));
+        issue += cost.cycles(bundle, machine);
+      }
+      issue += Math.max(0, registersFor(body, bundle, known) - machine.registers());
+      double chain =
+          Math.max(body.carriedChain(), body.longestChain() * Math.min(1, issue / LOOKAHEAD) / 2);
+      total += body.weight() * Math.max(issue, chain) * idleFactor(body, bundle, shaped);
+    }
+    return total / bundle.size();
+  }
+
+  /** Whether a loop loads vectors that do not depend on the row. */
+  boolean sharesLoads(Bundle bundle) {
+    Shapes shaped = shapesOf(new Bundle(bundle.laneAxis(), bundle.lanes(), bundle.rowAxis(), 2));
+    return bodies.stream()
+        .filter(body -> body.loop() != null)
+        .flatMap(body -> body.instructions().stream())
+        .anyMatch(
+            load ->
+                load.opcode() == Opcode.LOAD
+                    && !shaped.of(load).isUniform()
+                    && !shaped.of(load).perRow());
+  }
+
+  /** A loop runs until its last lane is done. Trip counts that come from data differ the most. */
+  private double idleFactor(Body body, Bundle bundle, Shapes shaped) {
+    ControlFlow.Loop loop = body.loop();
+    double spread = 0;
+    for (Block exit : loop == null ? List.<Block>of() : region.flow().exitsOf(loop)) {
+      if (shaped.diverges(exit)) {
+        spread =
+            Math.max(
+                spread,
+                readsMemory(exit.terminator().operand(0), shaped, new HashSet<>()) ? 0.5 : 0.1);
+      }
+    }
+    return 1 + spread * Integer.numberOfTrailingZeros(bundle.size());
+  }
+
+  private static boolean readsMemory(Value value, Shapes shaped, Set<Value> seen) {
+    return value instanceof Instruction instruction
+        && !shaped.of(value).isInvariant()
+        && seen.add(value)
+        && (instruction.opcode().accessesMemory()
+            || instruction.inputs().stream().anyMatch(input -> readsMemory(input, shaped, seen)));
+  }
+
+  /** Returns the most vector registers that the values of a body fill at once. */
+  private double registersFor(Body body, Bundle bundle, Map<Instruction, InstructionCost> known) {
+    Map<Value, Double> live = new HashMap<>();
+    Consumer<Value> need =
+        value -> {
+          InstructionCost cost =
+              value instanceof Instruction instruction ? known.get(instruction) : null;
+          // What comes from outside a loop can stay in memory, as an operand.
+          if (cost != null && (body.loop() == null || body.loop().defines(value))) {
+            live.putIfAbsent(value, cost.registers(bundle, machine));
+          }
+        };
+    if (body.loop() != null) {
+      body.loop()
+          .header()
+          .phis()
+          .forEach(phi -> phi.operands().stream().filter(body.loop()::defines).forEach(need));
+    }
+    double most = 0;
+    for (Instruction instruction : body.instructions().reversed()) {
+      if (instruction.opcode() != Opcode.PHI) {
+        live.remove(instruction);
+        instruction.inputs().forEach(need);
+        most = Math.max(most, live.values().stream().mapToDouble(Double::doubleValue).sum());
+      } else if (body.loop() == null || !instruction.block().equals(body.loop().header())) {
+        live.remove(instruction);
+      }
+    }
+    return most;
+  }
+
+  private Shapes shapesOf(Bundle bundle) {
+    return shapes.computeIfAbsent(representative(bundle), key -> Shapes.within(key, region));
+  }
+
+  /** Shapes depend on the axes of a bundle, and not on its size. */
+  private static Bundle representative(Bundle bundle) {
+    return new Bundle(
+        bundle.laneAxis(),
+        Math.min(bundle.lanes(), 2),
+        bundle.rowAxis(),
+        Math.min(bundle.rows(), 2));
+  }
+}

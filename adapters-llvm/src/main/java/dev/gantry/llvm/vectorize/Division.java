@@ -1,0 +1,110 @@
+package dev.gantry.llvm.vectorize;
+
+import dev.gantry.llvm.ir.Builder;
+import dev.gantry.llvm.ir.Comparison;
+import dev.gantry.llvm.ir.Instruction;
+import dev.gantry.llvm.ir.Opcode;
+import dev.gantry.llvm.ir.Structured;
+import dev.gantry.llvm.ir.Type;
+import dev.gantry.llvm.ir.Value;
+import dev.gantry.llvm.transform.DefinedArithmetic;
+import java.util.List;
+
+/**
+ * Emits an integer division or remainder. Processors divide integers one at a time, so a vector of
+ * 32-bit ones is divided as doubles, which is exact. No lane traps, idle or not.
+ */
+final class Division {
+  private final Emission emission;
+  private final Builder builder;
+  private final Instruction division;
+  private final int row;
+  private final boolean signed;
+
+  Division(Emission emission, Instruction division, int row) {
+    this.emission = emission;
+    this.division = division;
+    this.row = row;
+    builder = emission.builder();
+    signed = division.opcode() == Opcode.SDIV || division.opcode() == Opcode.SREM;
+  }
+
+  Value emit() {
+    Values values = emission.values();
+    if (emission.shapes().of(division).isUniform()) {
+      return asIntegers(values.get(division.operand(0), row), values.get(division.operand(1), row));
+    }
+    Value dividend = values.wide(division.operand(0), row);
+    Value divisor = values.wide(division.operand(1), row);
+    int bits = division.type().bits();
+    if (divisor.isConstant() || bits > Long.SIZE) {
+      return asIntegers(dividend, divisor);
+    }
+    if (bits <= Integer.SIZE) {
+      boolean fitsSigned =
+          signed || bits < Integer.SIZE || emission.shapes().isNonNegative(division.operand(0));
+      return asDoubles(dividend, divisor, fitsSigned);
+    }
+    Masks masks = emission.masks();
+    Value small =
+        masks.all(
+            List.of(
+                masks.of(
+                    builder.compare(
+                        Comparison.UNSIGNED_AT_MOST,
+                        builder.or(dividend, divisor),
+                        Integer.MAX_VALUE))));
+    return Structured.choose(
+        builder,
+        small,
+        dividend.type(),
+        () -> asDoubles(dividend, divisor, true),
+        () -> asIntegers(dividend, divisor));
+  }
+
+  private Value asIntegers(Value dividend, Value divisor) {
+    return builder.binary(
+        division.opcode(),
+        dividend,
+        DefinedArithmetic.safeDivisor(builder, division.opcode(), dividend, divisor));
+  }
+
+  /**
+   * A uniform divisor is replaced by its reciprocal. Moving the dividend half a unit from zero
+   * keeps the rounding error of that from crossing a whole number.
+   */
+  private Value asDoubles(Value dividend, Value divisor, boolean fitsSigned) {
+    Type words = dividend.type().withElement(builder.context().integer(Integer.SIZE));
+    Value above = toDouble(dividend, fitsSigned);
+    Value ratio;
+    if (emission.shapes().of(division.operand(1)).isUniform()) {
+      Value below = toDouble(emission.values().get(division.operand(1), row), signed);
+      Value half =
+          signed
+              ? builder.intrinsic("llvm.copysign", above.type().constant(0.5), above)
+              : above.type().constant(0.5);
+      ratio =
+          builder.binary(
+              Opcode.FMUL,
+              builder.binary(Opcode.FADD, above, half),
+              emission.lanes().splat(builder.binary(Opcode.FDIV, below.type().constant(1), below)));
+    } else {
+      ratio = builder.binary(Opcode.FDIV, above, toDouble(divisor, signed));
+    }
+    Value quotient =
+        builder.resize(
+            builder.cast(fitsSigned ? Opcode.FP_TO_SI : Opcode.FP_TO_UI, ratio, words),
+            division.type().bits(),
+            signed);
+    boolean remainder = division.opcode() == Opcode.SREM || division.opcode() == Opcode.UREM;
+    return remainder ? builder.subtract(dividend, builder.multiply(quotient, divisor)) : quotient;
+  }
+
+  private Value toDouble(Value integer, boolean fitsSigned) {
+    Value word = builder.resize(integer, Integer.SIZE, signed);
+    return builder.cast(
+        fitsSigned ? Opcode.SI_TO_FP : Opcode.UI_TO_FP,
+        word,
+        word.type().withElement(builder.context().doubleType()));
+  }
+}

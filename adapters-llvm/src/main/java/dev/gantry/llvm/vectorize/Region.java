@@ -1,0 +1,32 @@
+package dev.gantry.llvm.vectorize;
+
+import dev.gantry.llvm.analysis.ControlFlow;
+import dev.gantry.llvm.ir.Block;
+import dev.gantry.llvm.ir.Builder;
+import dev.gantry.llvm.ir.DataLayout;
+import dev.gantry.llvm.ir.IrFunction;
+import java.util.List;
+
+/**
+ * The code of one work-item, in the form that the vectoriser takes: no switches, reducible loops
+ * with one latch, phis for whatever leaves a loop, and one empty block that returns.
+ *
+ * @param largestObject the most bytes that any buffer or array may have
+ */
+public record Region(IrFunction function, ControlFlow flow, DataLayout layout, long largestObject) {
+  /** Brings a function into that form. */
+  public static Region normalize(IrFunction function, Builder builder, long largestObject) {
+    function.runPasses("lower-switch");
+    List<Block> ends =
+        function.blocks().stream().filter(block -> block.successors().isEmpty()).toList();
+    Block exit = function.addBlock("exit");
+    builder.atEnd(exit).returnVoid();
+    for (Block end : ends) {
+      end.terminator().erase();
+      builder.atEnd(end).jump(exit);
+    }
+    function.runPasses("fix-irreducible,loop-simplify,lcssa");
+    return new Region(
+        function, new ControlFlow(function), builder.module().layout(), largestObject);
+  }
+}

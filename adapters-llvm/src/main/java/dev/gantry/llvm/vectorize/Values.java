@@ -1,0 +1,109 @@
+package dev.gantry.llvm.vectorize;
+
+import dev.gantry.llvm.ir.Block;
+import dev.gantry.llvm.ir.Builder;
+import dev.gantry.llvm.ir.Instruction;
+import dev.gantry.llvm.ir.Type;
+import dev.gantry.llvm.ir.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Maps a region's values to the emitted ones. A block may be emitted several times, so a value that
+ * another block uses goes through a stack variable, which LLVM later turns back into phis.
+ */
+final class Values {
+  private record Key(Value value, int row) {}
+
+  private record Definition(Value emitted, Block block) {}
+
+  private final Builder builder;
+  private final Builder aside;
+  private final Shapes shapes;
+  private final Lanes lanes;
+  private final Map<Key, List<Definition>> definitions = new HashMap<>();
+  private final Map<Key, Instruction> variables = new LinkedHashMap<>();
+  private final Map<Key, Value> inThisBlock = new HashMap<>();
+  private Block start;
+
+  Values(Builder builder, Shapes shapes, Lanes lanes) {
+    this.builder = builder;
+    this.shapes = shapes;
+    this.lanes = lanes;
+    aside = builder.module().builder();
+    start = builder.block();
+  }
+
+  /** Begins a copy of a block, at the builder's position. */
+  void enterBlock() {
+    inThisBlock.clear();
+    start = builder.block();
+  }
+
+  /** Returns the type that stands for a value in one row. */
+  Type typeOf(Value value) {
+    return shapes.of(value).isScalar() ? value.type() : lanes.widen(value.type());
+  }
+
+  void define(Instruction value, int row, Value emitted) {
+    var key = new Key(value, row);
+    inThisBlock.put(key, emitted);
+    definitions
+        .computeIfAbsent(key, _ -> new ArrayList<>())
+        .add(new Definition(emitted, builder.block()));
+  }
+
+  /** Returns a value as its shape stores it: a scalar for the first lane, or else a wide value. */
+  Value get(Value value, int row) {
+    if (!(value instanceof Instruction)) {
+      return value.isUndefined() ? value.type().zero() : value;
+    }
+    return inThisBlock.computeIfAbsent(
+        new Key(value, shapes.of(value).perRow() ? row : 0),
+        key ->
+            aside
+                .atStart(start)
+                .load(variables.computeIfAbsent(key, _ -> builder.variable(typeOf(value)))));
+  }
+
+  /** Returns a value in every lane. */
+  Value wide(Value value, int row) {
+    Shape shape = shapes.of(value);
+    Value stored = get(value, row);
+    return shape.isUniform()
+        ? lanes.splat(stored)
+        : shape.isScalar() ? lanes.sequence(stored, shape.stride()) : stored;
+  }
+
+  /** Returns a value in one lane. */
+  Value inLane(Value value, int row, Value lane) {
+    Shape shape = shapes.of(value);
+    Value stored = get(value, row);
+    if (!shape.isScalar()) {
+      return lanes.extract(stored, lane, value.type());
+    }
+    if (shape.isUniform()) {
+      return stored;
+    }
+    Value distance = builder.multiply(lane, shape.stride());
+    return stored.type().isPointer()
+        ? builder.advance(stored, distance)
+        : builder.add(stored, builder.resize(distance, stored.type().bits(), true));
+  }
+
+  /** Fills the variables, once every block is complete. */
+  void finish() {
+    variables.forEach(
+        (key, variable) ->
+            definitions
+                .getOrDefault(key, List.of())
+                .forEach(
+                    definition ->
+                        aside
+                            .before(definition.block().terminator())
+                            .store(definition.emitted(), variable)));
+  }
+}

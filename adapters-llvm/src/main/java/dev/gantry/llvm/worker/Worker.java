@@ -1,0 +1,186 @@
+package dev.gantry.llvm.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
+import dev.gantry.domain.Image;
+import dev.gantry.domain.codec.Decoder;
+import dev.gantry.domain.codec.Encoder;
+import dev.gantry.llvm.ir.Llvm;
+import dev.gantry.llvm.toolchain.Platform;
+import dev.gantry.llvm.toolchain.Resources;
+import dev.gantry.llvm.toolchain.Toolchain;
+import dev.gantry.ports.BuildContext;
+import dev.gantry.ports.Step;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+
+/** One worker process, seen from its parent. It serves one task at a time. */
+final class Worker {
+  private static final int KEPT_ERROR_BYTES = 2000;
+
+  private final Process process;
+  private final DataOutputStream requests;
+  private final DataInputStream replies;
+  private final ExecutorService threads;
+  private final Future<String> lastWords;
+
+  Worker(ExecutorService threads) {
+    this.threads = threads;
+    var builder = new ProcessBuilder(command());
+    builder
+        .environment()
+        .keySet()
+        .removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+    try {
+      process = builder.start();
+    } catch (IOException e) {
+      throw ErrorCode.TOOL_UNAVAILABLE.error(
+          "cannot start the compile worker: " + e.getMessage(), e);
+    }
+    requests = new DataOutputStream(process.getOutputStream());
+    replies = new DataInputStream(process.getInputStream());
+    lastWords = threads.submit(this::readErrors);
+  }
+
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
+  /** Runs a task. If it crashes, runs late or is interrupted, the process is gone afterwards. */
+  Image run(Class<? extends WorkerTask> task, List<Image> inputs, BuildContext context) {
+    Encoder request =
+        new Encoder().text(task.getName()).list(inputs, Encoder::image).request(context.request());
+    Duration limit = context.request().options().timeLimit();
+    try {
+      return threads
+          .submit(() -> converse(request, context))
+          .get(TimeUnit.NANOSECONDS.convert(limit), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof GantryException failure) {
+        throw failure.code().error(failure.getMessage(), failure);
+      }
+      throw crashed(inputs, e);
+    } catch (TimeoutException e) {
+      stop();
+      throw ErrorCode.BUILD_TIMED_OUT.error(
+          "compiling " + Image.names(inputs) + " took over " + limit.toMillis() + " ms", e);
+    } catch (InterruptedException e) {
+      stop();
+      Thread.currentThread().interrupt();
+      throw ErrorCode.CANCELLED.error("compiling " + Image.names(inputs) + " was interrupted", e);
+    }
+  }
+
+  /** Ends the process, and waits until it is gone. */
+  void stop() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  private Image converse(Encoder request, BuildContext context) throws IOException {
+    Message.send(requests, request);
+    while (true) {
+      Decoder reply = Message.receive(replies);
+      switch (Message.valueOf(reply.text())) {
+        case WARNING -> context.warn(reply.text());
+        case LOG -> context.log(reply.text());
+        case TIME -> context.time(reply.text(), Duration.ofNanos(reply.number()));
+        case DUMP -> dump(context, reply.text(), reply.text());
+        case FAILURE -> throw ErrorCode.valueOf(reply.text()).error(reply.text());
+        case RESULT -> {
+          return reply.image();
+        }
+      }
+    }
+  }
+
+  /** A task that fails half-way leaves messages unread, so its worker must not serve another. */
+  private void dump(BuildContext context, String stage, String text) {
+    try {
+      context.dump(stage, () -> text);
+    } catch (GantryException e) {
+      stop();
+      throw e;
+    }
+  }
+
+  private GantryException crashed(List<Image> inputs, Exception cause) {
+    String words = "";
+    try {
+      words = lastWords.get(2, TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      cause.addSuppressed(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    stop();
+    if (words.contains(UnsatisfiedLinkError.class.getName())) {
+      return ErrorCode.TOOL_UNAVAILABLE.error(
+          "LLVM does not load on this machine: " + words.lines().findFirst().orElse(""), cause);
+    }
+    return ErrorCode.COMPILER_CRASHED.error(
+        "LLVM cannot compile "
+            + Image.names(inputs)
+            + ": "
+            + (words.isEmpty() ? "it ended with status " + process.exitValue() : words),
+        cause);
+  }
+
+  private String readErrors() throws IOException {
+    try (InputStream errors = process.getErrorStream()) {
+      byte[] kept = errors.readNBytes(KEPT_ERROR_BYTES);
+      errors.transferTo(OutputStream.nullOutputStream());
+      return new String(kept, UTF_8).strip();
+    }
+  }
+
+  private static List<String> command() {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", Platform.current().program("java"))
+                    .toString(),
+                "--enable-native-access=ALL-UNNAMED",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "-Xms32m",
+                "-Xmx2g",
+                "-XX:+ExitOnOutOfMemoryError",
+                // Standard output carries the protocol, and a crash is to leave no files.
+                "-Xlog:disable",
+                "-XX:+DisplayVMOutputToStderr",
+                "-XX:+SuppressFatalErrorMessage",
+                "-XX:-CreateCoredumpOnCrash",
+                "-cp",
+                classPath(),
+                WorkerMain.class.getName()));
+    Toolchain.libraries().forEach(library -> command.add(library.toString()));
+    return command;
+  }
+
+  private static String classPath() {
+    return Stream.concat(
+            Stream.of(WorkerMain.class, Step.class, Image.class), Llvm.bindingClasses().stream())
+        .map(type -> Resources.originOf(type).toString())
+        .distinct()
+        .collect(joining(File.pathSeparator));
+  }
+}

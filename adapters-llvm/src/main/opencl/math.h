@@ -1,0 +1,100 @@
+// The maths functions, written once for the precision that BITS names.
+//
+// They compute every case and then select, so that they vectorise without masks. Only paths that
+// are both long and rare are branches.
+#include "overloads.h"
+#include "coefficients.h"
+
+#if BITS == 32
+#define real float
+#define sbits int
+#define ubits uint
+#define BY_PRECISION(single, double) single
+#else
+#define real double
+#define sbits long
+#define ubits ulong
+#define BY_PRECISION(single, double) double
+#endif
+
+#define FRACTION_BITS BY_PRECISION(23, 52)
+#define EXPONENT_BIAS BY_PRECISION(127, 1023)
+#define SMALLEST_NORMAL BY_PRECISION(FLT_MIN, DBL_MIN)
+#define INFINITE ((real)INFINITY)
+#define NOT_A_NUMBER ((real)NAN)
+// From here on, every value is a whole number.
+#define WHOLE_LIMIT ((real)((ubits)1 << FRACTION_BITS))
+
+#define UNARY(f) DEFINE_1(real, f, real, x)
+#define BINARY(f) DEFINE_2(real, f, real, x, real, y)
+#define WITH_INT(f) DEFINE_2(real, f, real, x, int, n)
+
+// Adds the overloads of f(x, pointer), given the helper f_parts(x, private pointer).
+#define VECTOR_WITH_OUTPUT(N, space, R, f, O)                                                      \
+  BUILTIN R##N f(R##N x, space O##N *out) {                                                        \
+    R##N first = 0;                                                                                \
+    O##N second = 0;                                                                               \
+    FOR_EACH(i, N) { O part; first[i] = f##_parts(x[i], &part); second[i] = part; }                \
+    *out = second;                                                                                 \
+    return first;                                                                                  \
+  }
+#define WITH_OUTPUT_IN(space, R, f, O)                                                             \
+  BUILTIN R f(R x, space O *out) { O part; R first = f##_parts(x, &part); *out = part; return first; } \
+  VECTOR_WIDTHS(VECTOR_WITH_OUTPUT, space, R, f, O)
+#define WITH_OUTPUT(f, O) WRITABLE_SPACES(WITH_OUTPUT_IN, real, f, O)
+
+#define POLYNOMIAL(x, ...)                                                                         \
+  ({                                                                                               \
+    const real terms[] = {__VA_ARGS__};                                                            \
+    real sum = terms[0];                                                                           \
+    FOR_EACH(i, (int)(sizeof terms / sizeof *terms) - 1) sum = sum * (x) + terms[i + 1];           \
+    sum;                                                                                           \
+  })
+
+// A number to twice the precision: high + low.
+typedef struct { real high, low; } pair;
+
+HELPER sbits bits_of(real x) { return AS(sbits, x); }
+HELPER real from_bits(sbits bits) { return AS(real, bits); }
+HELPER real power_of_two(sbits n) { return from_bits((ubits)(n + EXPONENT_BIAS) << FRACTION_BITS); }
+HELPER real fused(real a, real b, real c) { return __builtin_elementwise_fma(a, b, c); }
+HELPER real magnitude(real x) { return __builtin_elementwise_abs(x); }
+HELPER real with_sign(real x, real sign) { return __builtin_elementwise_copysign(x, sign); }
+HELPER real negate_if(bool negate, real x) { return from_bits(bits_of(x) ^ (ubits)negate << (BITS - 1)); }
+// These two let a NaN through.
+HELPER real at_most(real x, real limit) { return x > limit ? limit : x; }
+HELPER real at_least(real x, real limit) { return x < limit ? limit : x; }
+
+// Rounds x * factor, which is small, to a whole number. It also gives that as an integer, without
+// a conversion that a NaN would make undefined.
+HELPER real nearest_whole(real x, real factor, private sbits *whole) {
+  const real shift = (real)1.5 * WHOLE_LIMIT;
+  real shifted = fused(x, factor, shift);
+  *whole = (ubits)bits_of(shifted) - (ubits)bits_of(shift);
+  return shifted - shift;
+}
+
+// Splits a positive finite x into 2^exponent times a value in [least, 2 * least).
+HELPER real normalized(real x, real least, private int *exponent) {
+  bool subnormal = x < SMALLEST_NORMAL;
+  ubits bits = bits_of(subnormal ? x * WHOLE_LIMIT : x);
+  sbits shift = (sbits)(bits - (ubits)bits_of(least)) >> FRACTION_BITS;
+  *exponent = (int)shift - (subnormal ? FRACTION_BITS : 0);
+  return from_bits(bits - ((ubits)shift << FRACTION_BITS));
+}
+
+HELPER pair exact_product(real a, real b) {
+  real high = a * b;
+  return (pair){high, fused(a, b, -high)};
+}
+
+// Needs |a| >= |b|, or a = 0.
+HELPER pair exact_sum(real a, real b) {
+  real high = a + b;
+  return (pair){high, b - (high - a)};
+}
+
+#include "math_basic.h"
+#include "math_exponential.h"
+#include "math_power.h"
+#include "math_trigonometric.h"

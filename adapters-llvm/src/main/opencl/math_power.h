@@ -1,0 +1,50 @@
+// Powers and roots. The logarithm is kept to twice the precision, since exp magnifies its error.
+
+HELPER pair precise_log(real x) {
+  int exponent;
+  real m = normalized(x, (real)M_SQRT1_2, &exponent), f = m - 1, n = exponent;
+  pair below = exact_sum(2, f);
+  real inverse = 1 / below.high, s = f * inverse;
+  real s_low = (fused(-s, below.high, f) - s * below.low) * inverse;
+
+  // log(m) = 2 s + 2/3 s^3 + ...
+  pair square = exact_product(s, s), cube = exact_product(square.high, s);
+  real z = square.high, cube_low = cube.low + square.low * s + 3 * z * s_low;
+  pair third = exact_product(cube.high, TWO_THIRDS_1), series = exact_sum(2 * s, third.high);
+  real low = series.low + 2 * s_low + third.low + cube_low * TWO_THIRDS_1 +
+             cube.high * (TWO_THIRDS_2 + z * POLYNOMIAL(z, LOG_TAIL));
+
+  pair whole = exact_product(n, LN2_1), total = exact_sum(whole.high, series.high);
+  pair result = exact_sum(total.high, total.low + whole.low + n * LN2_2 + low);
+  return (pair){log_or_special(x, result.high), result.low};
+}
+
+// Returns a^(y + y_low), for a >= 0.
+HELPER real positive_power(real a, real y, real y_low) {
+  pair logarithm = precise_log(a), power = exact_product(logarithm.high, y);
+  real low = power.low + logarithm.low * y + logarithm.high * y_low;
+  return exp_times(power.high, magnitude(power.high) < EXP_LIMIT ? low : 0, 1);
+}
+
+BINARY(pow) {
+  real a = magnitude(x), half_y = y * (real)0.5;
+  bool whole = trunc(y) == y, odd = whole && trunc(half_y) != half_y;
+  real result = negate_if(odd && bits_of(x) < 0, a == 1 ? 1 : positive_power(a, y, 0));
+  return y == 0 || x == 1 ? 1 : x < 0 && a < INFINITE && !whole ? NOT_A_NUMBER : result;
+}
+
+BINARY(powr) { return x < 0 ? NOT_A_NUMBER : positive_power(magnitude(x), y, 0); }
+
+WITH_INT(pown) {
+  real y = n;
+  real result = positive_power(magnitude(x), y, BY_PRECISION((real)((long)n - (long)y), 0));
+  return n == 0 ? 1 : negate_if((n & 1) && bits_of(x) < 0, result);
+}
+
+WITH_INT(rootn) {
+  real degree = n, y = 1 / degree;
+  real result = positive_power(magnitude(x), y, fused(-y, degree, 1) * y);
+  return n == 0 || (x < 0 && !(n & 1)) ? NOT_A_NUMBER : negate_if((n & 1) && bits_of(x) < 0, result);
+}
+
+UNARY(cbrt) { return rootn(x, 3); }

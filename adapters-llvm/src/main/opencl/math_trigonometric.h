@@ -1,0 +1,137 @@
+// The trigonometric functions and their inverses.
+
+#define PI ((real)M_PI)
+
+constant static ulong two_over_pi[] = {TWO_OVER_PI_WORDS};
+
+HELPER ulong two_over_pi_at(int bit) {
+  int word = bit >> 6, shift = bit & 63;
+  return two_over_pi[word] << shift | two_over_pi[word + 1] >> 1 >> (63 - shift);
+}
+
+// Multiplies a large finite |x| by the 192 bits of 2/pi that matter to it. Gives the bits of the
+// remainder, and the number of quarter turns.
+OUTLINED JOIN(sbits, 2) reduce_large(real a) {
+  int exponent;
+  ulong digits = normalized(a, 1, &exponent) * WHOLE_LIMIT;
+  int first = exponent - FRACTION_BITS + 62;
+  ulong middle = two_over_pi_at(first + 64), low = digits * middle;
+  ulong carried = mul_hi(digits, two_over_pi_at(first + 128));
+  low += carried;
+  ulong high = digits * two_over_pi_at(first) + mul_hi(digits, middle) + (low < carried);
+
+  sbits turns = (high + (1UL << 61)) >> 62;
+  long fraction = high << 2 | low >> 62;
+  real head = fraction >> 32, rest = (real)(uint)fraction * (real)0x1p-32 + (real)(low << 2) * (real)0x1p-96;
+  // Adding the two loses the low bits if they cancel, so a negative fraction is mirrored first.
+  if (fraction < 0) {
+    head = -(real)(~fraction >> 32);
+    rest = -((real)(uint)~fraction * (real)0x1p-32 + (real)(~low << 2) * (real)0x1p-96);
+  }
+  const real unit = 0x1p-32;
+  real r = fused(head, HALF_PI_1 * unit, fused(rest, HALF_PI_1 * unit, head * (HALF_PI_2 * unit)));
+  return (JOIN(sbits, 2))(bits_of(r), turns);
+}
+
+// Returns r, such that a = r + turns * pi / 2 and |r| <= pi / 4.
+HELPER real reduced_by_half_pi(real a, private sbits *turns) {
+  real n = nearest_whole(a, (real)M_2_PI, turns);
+  real r = fused(n, -HALF_PI_3, fused(n, -HALF_PI_2, fused(n, -HALF_PI_1, a)));
+  if (__builtin_expect(a > BY_PRECISION(0x1p16f, 0x1p30) && a < INFINITE, 0)) {
+    JOIN(sbits, 2) reduced = reduce_large(a);
+    r = from_bits(reduced.x);
+    *turns = reduced.y;
+  }
+  return a < INFINITE ? r : NOT_A_NUMBER;
+}
+
+// Returns r, such that pi * a = r + turns * pi / 2.
+HELPER real reduced_half_turns(real a, private sbits *turns) {
+  real within = a - 2 * floor(a * (real)0.5);
+  return (within - (real)0.5 * nearest_whole(within, 2, turns)) * PI;
+}
+
+HELPER real small_sin(real r) { real z = r * r; return r + r * (z * POLYNOMIAL(z, SIN_TAIL)); }
+HELPER real small_cos(real r) { real z = r * r; return 1 + z * POLYNOMIAL(z, COS_TAIL); }
+
+HELPER real turned_sin(real r, ubits turns) {
+  real sine = small_sin(r), cosine = small_cos(r);
+  return negate_if(turns & 2, turns & 1 ? cosine : sine);
+}
+
+HELPER real turned_tan(real r, ubits turns) {
+  real sine = small_sin(r), cosine = small_cos(r);
+  return (turns & 1 ? -cosine : sine) / (turns & 1 ? sine : cosine);
+}
+
+HELPER real sincos_parts(real x, private real *cosine) {
+  sbits turns;
+  real r = reduced_by_half_pi(magnitude(x), &turns);
+  *cosine = turned_sin(r, (ubits)turns + 1);
+  return negate_if(bits_of(x) < 0, turned_sin(r, turns));
+}
+WITH_OUTPUT(sincos, real)
+
+UNARY(sin) { real cosine; return sincos_parts(x, &cosine); }
+UNARY(cos) { real cosine; sincos_parts(x, &cosine); return cosine; }
+
+UNARY(tan) {
+  sbits turns;
+  real r = reduced_by_half_pi(magnitude(x), &turns);
+  return negate_if(bits_of(x) < 0, turned_tan(r, turns));
+}
+
+// Adding zero turns -0 into the +0 that the specification asks for.
+UNARY(sinpi) {
+  sbits turns;
+  real r = reduced_half_turns(magnitude(x), &turns);
+  return negate_if(bits_of(x) < 0, turned_sin(r, turns) + 0);
+}
+
+UNARY(cospi) {
+  sbits turns;
+  real r = reduced_half_turns(magnitude(x), &turns);
+  return turned_sin(r, (ubits)turns + 1) + 0;
+}
+
+UNARY(tanpi) { return sinpi(x) / cospi(x); }
+
+// Returns asin(|x|) for |x| <= 1/2, and else asin(sqrt((1 - |x|) / 2)), which is acos(|x|) / 2.
+HELPER real folded_asin(real x) {
+  real a = magnitude(x), z = a > (real)0.5 ? (1 - a) * (real)0.5 : a * a, s = a > (real)0.5 ? sqrt(z) : a;
+  return s + s * (z * POLYNOMIAL(z, ASIN_TAIL));
+}
+
+HELPER real from_half_pi(real angle) { return HALF_PI_1 - (angle - HALF_PI_2); }
+HELPER real from_pi(real angle) { return 2 * HALF_PI_1 - (angle - 2 * HALF_PI_2); }
+
+UNARY(asin) {
+  real angle = folded_asin(x);
+  return with_sign(magnitude(x) > (real)0.5 ? from_half_pi(2 * angle) : angle, x);
+}
+
+UNARY(acos) {
+  real angle = folded_asin(x);
+  return x > (real)0.5 ? 2 * angle : x < (real)-0.5 ? from_pi(2 * angle) : from_half_pi(with_sign(angle, x));
+}
+
+// Returns the angle of the point (across, up) in the first quadrant.
+HELPER real first_quadrant(real up, real across) {
+  bool steep = up > across;
+  real ratio = (steep ? across : up) / (steep ? up : across);
+  real t = up == across ? (up == 0 ? 0 : 1) : ratio, z = t * t;
+  real angle = t + t * (z * POLYNOMIAL(z, ATAN_TAIL));
+  return steep ? from_half_pi(angle) : angle;
+}
+
+UNARY(atan) { return with_sign(first_quadrant(magnitude(x), 1), x); }
+
+DEFINE_2(real, atan2, real, y, real, x) {
+  real angle = first_quadrant(magnitude(y), magnitude(x));
+  return with_sign(bits_of(x) < 0 ? from_pi(angle) : angle, y);
+}
+
+UNARY(asinpi) { return asin(x) / PI; }
+UNARY(acospi) { return acos(x) / PI; }
+UNARY(atanpi) { return atan(x) / PI; }
+DEFINE_2(real, atan2pi, real, y, real, x) { return atan2(y, x) / PI; }

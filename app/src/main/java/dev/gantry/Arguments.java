@@ -1,0 +1,136 @@
+package dev.gantry;
+
+import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
+import dev.gantry.domain.KernelSignature;
+import dev.gantry.domain.Parameter;
+import dev.gantry.domain.ScalarType;
+import dev.gantry.ports.Argument;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments of a launch, checked against the kernel's signature. */
+final class Arguments {
+  private record BufferArgument(Parameter parameter, Lifetime lifetime) {}
+
+  private final KernelSignature kernel;
+  private final Device device;
+  private final List<Argument> checked = new ArrayList<>();
+  private final List<BufferArgument> buffers = new ArrayList<>();
+
+  Arguments(KernelSignature kernel, Device device, List<? extends @Nullable Object> values) {
+    this.kernel = kernel;
+    this.device = device;
+    List<Parameter> parameters = kernel.parameters();
+    if (values.size() != parameters.size()) {
+      throw kernel.refuse(
+          "it takes "
+              + parameters.size()
+              + " argument(s), not "
+              + values.size()
+              + (values.size() < parameters.size()
+                  ? ", so " + parameters.get(values.size()) + " has none"
+                  : "")
+              + "; it is "
+              + kernel);
+    }
+    for (Parameter parameter : parameters) {
+      checked.add(check(parameter, values.get(parameter.position())));
+    }
+  }
+
+  List<Argument> forDevice() {
+    return Collections.unmodifiableList(checked);
+  }
+
+  /** Keeps the buffers open until {@link #release}, or refuses the first that is closed. */
+  void acquire() {
+    for (int i = 0; i < buffers.size(); i++) {
+      if (!buffers.get(i).lifetime().tryAcquire()) {
+        release(i);
+        throw ErrorCode.CLOSED.error(
+            refuse(buffers.get(i).parameter(), "the buffer is closed").getMessage());
+      }
+    }
+  }
+
+  void release() {
+    release(buffers.size());
+  }
+
+  private void release(int count) {
+    for (int i = 0; i < count; i++) {
+      buffers.get(i).lifetime().release();
+    }
+  }
+
+  private Argument check(Parameter parameter, @Nullable Object value) {
+    return switch (parameter.kind()) {
+      case VALUE ->
+          new Argument.Value(
+              ValueEncoding.encode(parameter.type(), value)
+                  .orElseThrow(
+                      () -> mismatch(parameter, ValueEncoding.expected(parameter.type()), value)));
+      case LOCAL_MEMORY -> {
+        if (!(value instanceof LocalMemory(long elements))) {
+          throw mismatch(parameter, "LocalMemory", value);
+        }
+        long size = Math.max(parameter.type().size(), 1);
+        yield new Argument.Local(Math.min(elements, Long.MAX_VALUE / size) * size);
+      }
+      case GLOBAL_BUFFER, CONSTANT_BUFFER ->
+          switch (value) {
+            case null -> new Argument.Null();
+            case Buffer buffer -> checkBuffer(parameter, buffer);
+            default -> throw mismatch(parameter, "a Buffer", value);
+          };
+    };
+  }
+
+  private Argument checkBuffer(Parameter parameter, Buffer buffer) {
+    if (!buffer.device().equals(device)) {
+      throw refuse(
+          parameter,
+          "the buffer belongs to another device, '"
+              + buffer.device()
+              + "'"
+              + (buffer.device().info().equals(device.info()) ? " of another Gantry" : "")
+              + "; copy it to this one");
+    }
+    Optional<ScalarType> wanted = parameter.type().scalar();
+    if (wanted.isPresent() && !buffer.holds(wanted.get())) {
+      throw mismatch(parameter, "a buffer of " + wanted.get(), buffer);
+    }
+    buffers.add(new BufferArgument(parameter, buffer.lifetime()));
+    return new Argument.Memory(buffer.memory());
+  }
+
+  private GantryException mismatch(Parameter parameter, String expected, @Nullable Object value) {
+    return refuse(parameter, "expected " + expected + ", but got " + describe(value));
+  }
+
+  private GantryException refuse(Parameter parameter, String reason) {
+    return parameter.refuse(kernel.name(), reason);
+  }
+
+  private static String describe(@Nullable Object value) {
+    return switch (value) {
+      case null -> "null";
+      case Buffer buffer -> buffer.toString();
+      case Number number -> "the " + number.getClass().getSimpleName() + " " + number;
+      case MemorySegment segment -> "a MemorySegment of " + segment.byteSize() + " bytes";
+      default ->
+          value.getClass().isArray()
+              ? value.getClass().componentType().getSimpleName()
+                  + "["
+                  + Array.getLength(value)
+                  + "]"
+              : value.getClass().getSimpleName();
+    };
+  }
+}

@@ -1,0 +1,30 @@
+package dev.gantry;
+
+import com.google.inject.AbstractModule;
+import com.google.inject.multibindings.Multibinder;
+import dev.gantry.cache.DiskCache;
+import dev.gantry.cache.MemoryCache;
+import dev.gantry.ports.Cache;
+import dev.gantry.ports.DeviceRuntime;
+import dev.gantry.ports.Shutdown;
+import dev.gantry.ports.Step;
+import dev.gantry.ports.SymbolResolver;
+import dev.gantry.ports.ToolRunner;
+import dev.gantry.tools.ProcessRunner;
+
+/**
+ * Binds {@link Gantry}, for an application's own injector. Install the modules of the wanted back
+ * ends beside it. To store compiled code elsewhere, override the binding of {@link Cache}.
+ */
+public final class GantryModule extends AbstractModule {
+  @Override
+  protected void configure() {
+    Multibinder.newSetBinder(binder(), DeviceRuntime.class);
+    Multibinder.newSetBinder(binder(), Step.class);
+    Multibinder.newSetBinder(binder(), SymbolResolver.class);
+    bind(Cache.class).toInstance(new MemoryCache(DiskCache.forUser()));
+    bind(ToolRunner.class).toInstance(new ProcessRunner());
+    bind(Shutdown.class).to(ShutdownActions.class);
+    bind(Gantry.class);
+  }
+}

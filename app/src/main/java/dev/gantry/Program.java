@@ -1,0 +1,73 @@
+package dev.gantry;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.gantry.domain.BuildReport;
+import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
+import dev.gantry.domain.KernelSignature;
+import java.util.List;
+
+/** Kernels that have been built for a device. It closes with its {@link Gantry} at the latest. */
+public final class Program implements AutoCloseable {
+  private final Device device;
+  private final ProgramCode code;
+  private final Lifetime lifetime;
+
+  Program(Device device, ProgramCode code, Lifetime owner) {
+    this.device = device;
+    this.code = code;
+    lifetime = owner.child("the program", code::unload);
+  }
+
+  public Device device() {
+    return device;
+  }
+
+  public List<Kernel> kernels() {
+    return code.kernels().stream().map(signature -> new Kernel(this, signature)).toList();
+  }
+
+  public Kernel kernel(String name) {
+    return kernels().stream()
+        .filter(kernel -> kernel.name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> noSuchKernel("has no kernel '" + name + "'"));
+  }
+
+  /** Returns the program's only kernel. */
+  public Kernel kernel() {
+    if (code.kernels().size() != 1) {
+      throw noSuchKernel(
+          code.kernels().isEmpty() ? "has no kernel" : "has several kernels, so name one");
+    }
+    return kernels().getFirst();
+  }
+
+  /**
+   * Returns what the build has reported so far. Binding a kernel may compile more, and add to it.
+   */
+  public BuildReport report() {
+    return code.report();
+  }
+
+  /** Waits for the launches of its kernels, and frees their code. */
+  @Override
+  public void close() {
+    lifetime.close();
+  }
+
+  ProgramCode code() {
+    return code;
+  }
+
+  Lifetime lifetime() {
+    return lifetime;
+  }
+
+  private GantryException noSuchKernel(String problem) {
+    String names = code.kernels().stream().map(KernelSignature::name).collect(joining(", "));
+    return ErrorCode.INVALID_ARGUMENT.error(
+        code.name() + " " + problem + (names.isEmpty() ? "" : "; its kernels are " + names));
+  }
+}

@@ -1,0 +1,120 @@
+package dev.gantry.cli;
+
+import dev.gantry.domain.BuildOptions;
+import dev.gantry.domain.BuildReport;
+import dev.gantry.domain.ErrorCode;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that compiles. */
+final class BuildFlags {
+  @Option(names = "-D", paramLabel = "NAME[=VALUE]", description = "Define a macro.")
+  List<String> defines = new ArrayList<>();
+
+  @Option(names = "-I", paramLabel = "DIR", description = "Search a folder for headers.")
+  List<Path> includes = new ArrayList<>();
+
+  @Option(
+      names = "-O",
+      paramLabel = "0..3",
+      description = "Set the optimisation level, as in -O2. Default: 3.")
+  int optimization = 3;
+
+  @Option(
+      names = "--std",
+      paramLabel = "VERSION",
+      description = "CL1.2 (the default), CL2.0 or CL3.0.")
+  String standard = BuildOptions.defaults().standard().toString();
+
+  @Option(
+      names = "--fast-math",
+      description = "Reorder floating-point arithmetic; assume no NaN or infinity.")
+  boolean fastMath;
+
+  @Option(names = "--unchecked", description = "Leave out the bounds checks.")
+  boolean unchecked;
+
+  @Option(
+      names = "--vector-width",
+      paramLabel = "N",
+      description =
+          "Run N work-items at once on the CPU; 1 is scalar. Default: chosen for the kernel.")
+  int vectorWidth;
+
+  @Option(
+      names = "--passes",
+      paramLabel = "PIPELINE",
+      description = "Replace the optimisation passes, in the syntax of LLVM's opt.")
+  @Nullable String passes;
+
+  @Option(
+      names = "--dump-ir",
+      paramLabel = "DIR",
+      description = "Write the IR after each stage, and the assembly.")
+  @Nullable Path dumpDirectory;
+
+  @Option(names = "--timings", description = "Print the time of each build step.")
+  boolean timings;
+
+  @Option(
+      names = {"-v", "--verbose"},
+      description = "Print the build log, which says how kernels were vectorised.")
+  boolean verbose;
+
+  @Option(names = "--no-cache", description = "Neither read nor write the cache of compiled code.")
+  boolean noCache;
+
+  BuildOptions toOptions() {
+    BuildOptions options =
+        BuildOptions.defaults()
+            .withOptimization(optimization)
+            .withStandard(standard())
+            .withFastMath(fastMath)
+            .withBoundsChecks(!unchecked)
+            .withVectorWidth(vectorWidth)
+            .withCache(!noCache);
+    for (String define : defines) {
+      String[] parts = define.split("=", 2);
+      options = options.withDefine(parts[0], parts.length > 1 ? parts[1] : "1");
+    }
+    for (Path include : includes) {
+      options = options.withIncludeDirectory(include);
+    }
+    options = passes == null ? options : options.withPasses(passes);
+    return dumpDirectory == null ? options : options.withDumpDirectory(dumpDirectory);
+  }
+
+  /** Prints the parts of a report that were asked for. */
+  void print(BuildReport report, PrintWriter err) {
+    if (verbose) {
+      report.log().forEach(err::println);
+    }
+    if (timings) {
+      report
+          .timings()
+          .forEach(
+              timing ->
+                  err.printf(
+                      Locale.ROOT,
+                      "%-22s %8.1f ms%n",
+                      timing.stage(),
+                      timing.elapsed().toNanos() / 1e6));
+    }
+  }
+
+  private BuildOptions.Standard standard() {
+    return Arrays.stream(BuildOptions.Standard.values())
+        .filter(known -> known.toString().equalsIgnoreCase(standard))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                ErrorCode.INVALID_ARGUMENT.error(
+                    "--std takes CL1.2, CL2.0 or CL3.0, not '" + standard + "'"));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.gantry.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gantry.Device;
+import dev.gantry.data.ArrayData;
+import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
+import dev.gantry.domain.KernelSignature;
+import dev.gantry.domain.Parameter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code --arg} options of a command, matched to a kernel's parameters and read as their types.
+ */
+final class CommandArguments {
+  /** A {@code KEY=TEXT} option, with the parameter that its key names. */
+  record Assignment(Parameter parameter, String text) {}
+
+  private final KernelSignature kernel;
+  private final Map<Parameter, ArrayData> buffers = new HashMap<>();
+  private final List<Path> files = new ArrayList<>();
+  private final List<@Nullable Object> values = new ArrayList<>();
+
+  CommandArguments(KernelSignature kernel, Device device, List<String> options) {
+    this.kernel = kernel;
+    Map<Parameter, String> texts = new HashMap<>();
+    for (String option : options) {
+      Assignment given = assignment("--arg", option);
+      if (texts.put(given.parameter(), given.text()) != null) {
+        throw given.parameter().refuse(kernel.name(), "it is given twice");
+      }
+    }
+    for (Parameter parameter : kernel.parameters()) {
+      if (!texts.containsKey(parameter)) {
+        throw parameter.refuse(
+            kernel.name(),
+            "it has no argument; add --arg "
+                + (parameter.name().isEmpty() ? parameter.position() : parameter.name())
+                + "=VALUE");
+      }
+    }
+    kernel
+        .parameters()
+        .forEach(
+            parameter -> values.add(read(parameter, requireNonNull(texts.get(parameter)), device)));
+  }
+
+  @Nullable Object[] values() {
+    return values.toArray();
+  }
+
+  /** Returns the data files that were read. */
+  List<Path> files() {
+    return files;
+  }
+
+  Assignment assignment(String option, String text) {
+    String[] parts = text.split("=", 2);
+    if (parts.length < 2) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          option
+              + " takes KEY="
+              + (option.equals("--arg") ? "VALUE" : "FILE")
+              + ", not '"
+              + text
+              + "'");
+    }
+    return new Assignment(parameter(parts[0]), parts[1]);
+  }
+
+  Parameter parameter(String key) {
+    return kernel.parameters().stream()
+        .filter(
+            parameter ->
+                key.equals(parameter.name()) || key.equals(String.valueOf(parameter.position())))
+        .findFirst()
+        .orElseThrow(() -> kernel.refuse("it has no parameter '" + key + "'; it is " + kernel));
+  }
+
+  ArrayData buffer(Parameter parameter) {
+    ArrayData data = buffers.get(parameter);
+    if (data == null) {
+      throw parameter.refuse(kernel.name(), "only a buffer can be saved or printed");
+    }
+    return data;
+  }
+
+  private @Nullable Object read(Parameter parameter, String text, Device device) {
+    try {
+      ArgumentText argument = ArgumentText.of(parameter.type(), text);
+      argument.file().ifPresent(files::add);
+      return switch (parameter.kind()) {
+        case VALUE -> argument.toValue();
+        case LOCAL_MEMORY -> argument.toLocalMemory();
+        case GLOBAL_BUFFER, CONSTANT_BUFFER -> {
+          Optional<ArrayData> data = argument.toBuffer(device);
+          data.ifPresent(array -> buffers.put(parameter, array));
+          yield data.map(ArrayData::buffer).orElse(null);
+        }
+      };
+    } catch (GantryException e) {
+      throw e.code().error(parameter.refuse(kernel.name(), e.getMessage()).getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package dev.gantry.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gantry.Gantry;
+import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.jar.JarFile;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** Parses the command line, and turns each failure into a message and an exit status. */
+@Command(
+    name = "gantry",
+    description = "Compiles, links, loads and runs kernel code.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {RunCommand.class, DevicesCommand.class, CacheCommand.class},
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {
+      "0:done",
+      "1:a fault in Gantry",
+      "2:wrong usage, arguments or data file",
+      "3:the input does not compile or link",
+      "4:device or tool unavailable, or feature unsupported",
+      "5:the kernel failed as it ran"
+    })
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = "--plugin",
+      paramLabel = "JAR",
+      scope = ScopeType.INHERIT,
+      description = "Add the back ends in a JAR.")
+  List<Path> plugins = new ArrayList<>();
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.setProperty("guice_bytecode_gen_option", "DISABLED");
+    System.setProperty("guice_include_stack_traces", "OFF");
+    System.exit(run(arguments, writer(FileDescriptor.out), writer(FileDescriptor.err)));
+  }
+
+  /** Runs one command, and returns its exit status. */
+  static int run(String[] arguments, PrintWriter out, PrintWriter err) {
+    int status =
+        new CommandLine(new Main())
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setParameterExceptionHandler(
+                (e, _) -> {
+                  err.println("gantry: " + e.getMessage());
+                  err.println(
+                      "Try '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+                  return ErrorCode.INVALID_ARGUMENT.exitStatus();
+                })
+            .setExecutionExceptionHandler((e, _, _) -> report(e, err))
+            .execute(arguments);
+    if (out.checkError() && status == 0) {
+      status = report(ErrorCode.BAD_FILE.error("cannot write to standard output"), err);
+    }
+    err.flush();
+    return status;
+  }
+
+  /** Opens Gantry with the back ends on the class path and those named by {@code --plugin}. */
+  Gantry open() {
+    return plugins.isEmpty()
+        ? Gantry.open()
+        : Gantry.open(
+            new URLClassLoader(
+                plugins.stream().map(Main::jarUrl).toArray(URL[]::new),
+                Main.class.getClassLoader()));
+  }
+
+  private static URL jarUrl(Path jar) {
+    try (var _ = new JarFile(jar.toFile())) {
+      return jar.toUri().toURL();
+    } catch (IOException e) {
+      throw GantryException.ofFile("read the plugin", jar, e);
+    }
+  }
+
+  private static int report(Exception failure, PrintWriter err) {
+    if (failure instanceof GantryException known && known.code() != ErrorCode.INTERNAL) {
+      err.println("gantry: " + known.getMessage());
+      return known.code().exitStatus();
+    }
+    err.println("gantry: this is a fault in Gantry; please report it with this trace");
+    failure.printStackTrace(err);
+    return ErrorCode.INTERNAL.exitStatus();
+  }
+
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(new FileOutputStream(stream), true, UTF_8);
+  }
+}

@@ -1,0 +1,193 @@
+package dev.gantry.cli;
+
+import dev.gantry.Device;
+import dev.gantry.Gantry;
+import dev.gantry.Kernel;
+import dev.gantry.Launch;
+import dev.gantry.Program;
+import dev.gantry.domain.BuildOptions;
+import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.Range;
+import dev.gantry.domain.Source;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code gantry run}. */
+@Command(
+    name = "run",
+    description = "Build a kernel and run it.",
+    sortOptions = false,
+    customSynopsis = "gantry run FILE... --global X[,Y[,Z]] --arg KEY=VALUE... [OPTIONS]",
+    footer = {
+      "",
+      "KEY is a parameter's name, or its position from 0. VALUE is, for a",
+      "  scalar         a number, nan, inf or -inf",
+      "  vector         a comma list",
+      "  buffer         a comma list, FILE.npy, FILE.bin, zeros:N or null",
+      "  struct         FILE.bin",
+      "  local memory   local:N, in elements",
+      "",
+      "Example:",
+      "  gantry run examples/saxpy.cl --global 4 --arg a=2 --arg x=1,2,3,4 \\",
+      "    --arg y=zeros:4 --arg n=4 --print y"
+    })
+final class RunCommand extends Subcommand {
+  private static final int MAX_REPEAT = 10_000_000;
+
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "1..*",
+      description = "OpenCL C (.cl), LLVM IR (.ll) or bitcode, linked together.")
+  List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--kernel",
+      paramLabel = "NAME",
+      description = "The kernel, if there are several.")
+  @Nullable String kernelName;
+
+  @Option(names = "--device", paramLabel = "ID", description = "Where to run. Default: cpu.")
+  String deviceId = "cpu";
+
+  @Option(
+      names = "--global",
+      paramLabel = "X[,Y[,Z]]",
+      required = true,
+      description = "The number of work-items.")
+  String global = "";
+
+  @Option(
+      names = "--local",
+      paramLabel = "X[,Y[,Z]]",
+      description = "The size of a work-group. Default: chosen by the device.")
+  @Nullable String local;
+
+  @Option(
+      names = "--offset",
+      paramLabel = "X[,Y[,Z]]",
+      description = "The global id of the first work-item.")
+  @Nullable String offset;
+
+  @Option(
+      names = "--arg",
+      paramLabel = "KEY=VALUE",
+      description = "An argument. Every parameter needs one.")
+  List<String> arguments = new ArrayList<>();
+
+  @Option(
+      names = "--save",
+      paramLabel = "KEY=FILE",
+      description = "Write a buffer to a .npy or .bin file after the launch.")
+  List<String> saves = new ArrayList<>();
+
+  @Option(
+      names = "--print",
+      paramLabel = "KEY",
+      description = "Print a buffer on one line after the launch.")
+  List<String> prints = new ArrayList<>();
+
+  @Option(names = "--repeat", paramLabel = "N", description = "Then time N more launches.")
+  int repeat;
+
+  @Option(names = "--json", description = "Print one JSON object, with the times.")
+  boolean json;
+
+  @Mixin BuildFlags build = new BuildFlags();
+
+  @Override
+  public void run() {
+    if (repeat < 0 || repeat > MAX_REPEAT) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "--repeat takes 0 to " + MAX_REPEAT + ", not " + repeat);
+    }
+    Range range = range();
+    BuildOptions options = build.toOptions();
+    Source[] sources = files.stream().map(Source::of).toArray(Source[]::new);
+    try (Gantry gantry = main().open()) {
+      Device device = gantry.device(deviceId);
+      long start = System.nanoTime();
+      Program program = device.build(options, sources);
+      double buildMillis = millisSince(start);
+      program.report().warnings().forEach(err()::println);
+
+      Kernel kernel = kernelName == null ? program.kernel() : program.kernel(kernelName);
+      var given = new CommandArguments(kernel.signature(), device, arguments);
+      var outputs = new Outputs(given, saves, prints, files);
+      start = System.nanoTime();
+      Launch launch = kernel.bind(range, given.values());
+      buildMillis += millisSince(start);
+      build.print(program.report(), err());
+
+      var summary =
+          new Json.Members()
+              .add("device", device.info().id())
+              .add("cache", program.report().fromCache() ? "hit" : "miss")
+              .add("buildMs", buildMillis);
+      launchAndReport(launch, outputs, summary);
+    }
+  }
+
+  private void launchAndReport(Launch launch, Outputs outputs, Json.Members summary) {
+    List<Double> times = time(launch, 1);
+    outputs.save();
+    if (json) {
+      outputs.addTo(summary);
+    } else {
+      outputs.print(out());
+    }
+    times = repeat == 0 ? times : time(launch, repeat);
+    if (json) {
+      out().println(summary.add("runMs", times));
+    } else if (repeat > 0) {
+      List<Double> sorted = times.stream().sorted().toList();
+      err()
+          .printf(
+              Locale.ROOT,
+              "%d launches: median %.4f ms, fastest %.4f ms, slowest %.4f ms%n",
+              repeat,
+              sorted.get(repeat / 2),
+              sorted.getFirst(),
+              sorted.getLast());
+    }
+  }
+
+  private static List<Double> time(Launch launch, int count) {
+    double[] times = new double[count];
+    for (int i = 0; i < count; i++) {
+      long start = System.nanoTime();
+      launch.run();
+      times[i] = millisSince(start);
+    }
+    return Arrays.stream(times).boxed().toList();
+  }
+
+  private static double millisSince(long start) {
+    return (System.nanoTime() - start) / 1e6;
+  }
+
+  private Range range() {
+    Range range = Range.of(sizes("--global", global));
+    range = local == null ? range : range.withLocal(sizes("--local", local));
+    return offset == null ? range : range.withOffset(sizes("--offset", offset));
+  }
+
+  private static long[] sizes(String option, String text) {
+    try {
+      return Arrays.stream(text.split(",", -1))
+          .map(String::strip)
+          .mapToLong(Long::parseLong)
+          .toArray();
+    } catch (NumberFormatException e) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          option + " takes whole numbers as X[,Y[,Z]], not '" + text + "'", e);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package dev.gantry.pipeline;
+
+import dev.gantry.domain.BuildReport;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+
+/** Adds up the reports of the steps that have run for one program. */
+public final class BuildRecorder {
+  private final List<BuildReport> steps = new CopyOnWriteArrayList<>();
+
+  public BuildReport report() {
+    List<BuildReport> all = List.copyOf(steps);
+    return new BuildReport(
+        joined(all, BuildReport::warnings),
+        joined(all, BuildReport::log),
+        joined(all, BuildReport::timings),
+        all.stream().allMatch(BuildReport::fromCache));
+  }
+
+  void add(BuildReport step) {
+    steps.add(step);
+  }
+
+  private static <T> List<T> joined(
+      List<BuildReport> reports, Function<BuildReport, List<T>> part) {
+    return reports.stream().flatMap(report -> part.apply(report).stream()).toList();
+  }
+}

@@ -1,0 +1,97 @@
+package dev.gantry.domain;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An immutable run of bytes, compared by content. */
+public final class Bytes implements Serializable {
+  public static final Bytes EMPTY = new Bytes(new byte[0]);
+
+  private final byte[] content;
+
+  private Bytes(byte[] content) {
+    this.content = content;
+  }
+
+  public static Bytes copyOf(byte[] content) {
+    return new Bytes(content.clone());
+  }
+
+  public static Bytes utf8(String text) {
+    return new Bytes(text.getBytes(UTF_8));
+  }
+
+  public static Bytes read(Path file) throws IOException {
+    return new Bytes(Files.readAllBytes(file));
+  }
+
+  public int size() {
+    return content.length;
+  }
+
+  public byte[] toArray() {
+    return content.clone();
+  }
+
+  /** Returns a read-only, little-endian view. */
+  public ByteBuffer buffer() {
+    return ByteBuffer.wrap(content).asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** Returns the content decoded as UTF-8. */
+  public String text() {
+    return new String(content, UTF_8);
+  }
+
+  public boolean startsWith(Bytes prefix) {
+    int length = prefix.size();
+    return size() >= length && Arrays.equals(content, 0, length, prefix.content, 0, length);
+  }
+
+  public Bytes slice(int from, int to) {
+    Objects.checkFromToIndex(from, to, size());
+    return new Bytes(Arrays.copyOfRange(content, from, to));
+  }
+
+  public Bytes concat(Bytes tail) {
+    byte[] joined = Arrays.copyOf(content, size() + tail.size());
+    System.arraycopy(tail.content, 0, joined, size(), tail.size());
+    return new Bytes(joined);
+  }
+
+  /** Returns the SHA-256 of the content, in hexadecimal. */
+  public String digest() {
+    try {
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every JDK has SHA-256", e);
+    }
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Bytes bytes && Arrays.equals(content, bytes.content);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(content);
+  }
+
+  @Override
+  public String toString() {
+    return size() + " bytes";
+  }
+}

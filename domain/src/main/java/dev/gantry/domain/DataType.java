@@ -1,0 +1,43 @@
+package dev.gantry.domain;
+
+import java.io.Serializable;
+import java.util.Optional;
+
+/** The type of a value, or of the elements of a buffer. */
+public sealed interface DataType extends Serializable
+    permits ScalarType, DataType.Vector, DataType.Struct {
+  /** Returns the size in memory, in bytes, padding included. */
+  int size();
+
+  /** Returns the number type that this one is made of; a struct has none. */
+  default Optional<ScalarType> scalar() {
+    return switch (this) {
+      case ScalarType scalar -> Optional.of(scalar);
+      case Vector vector -> Optional.of(vector.component());
+      case Struct _ -> Optional.empty();
+    };
+  }
+
+  /** A short vector, such as {@code float4}. Three components take the room of four. */
+  record Vector(ScalarType component, int length) implements DataType {
+    @Override
+    public int size() {
+      return component.size() * (length == 3 ? 4 : length);
+    }
+
+    @Override
+    public String toString() {
+      return component.toString() + length;
+    }
+  }
+
+  /** A struct or a union, or memory whose type the code does not state, which has size 1. */
+  record Struct(String name, int size) implements DataType {
+    public static final Struct UNKNOWN = new Struct("void", 1);
+
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+}

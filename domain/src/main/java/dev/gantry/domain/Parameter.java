@@ -1,0 +1,44 @@
+package dev.gantry.domain;
+
+import java.io.Serializable;
+
+/**
+ * A parameter of a kernel.
+ *
+ * @param position counts from 0
+ * @param type the type of the value, or of the elements that a pointer points to
+ */
+public record Parameter(int position, String name, Kind kind, DataType type)
+    implements Serializable {
+  /** How an argument reaches the kernel. */
+  public enum Kind {
+    VALUE,
+    GLOBAL_BUFFER,
+    CONSTANT_BUFFER,
+    LOCAL_MEMORY
+  }
+
+  public boolean isBuffer() {
+    return kind == Kind.GLOBAL_BUFFER || kind == Kind.CONSTANT_BUFFER;
+  }
+
+  /** Returns the type as OpenCL C spells it. */
+  public String typeName() {
+    return switch (kind) {
+      case VALUE -> type.toString();
+      case GLOBAL_BUFFER -> "global " + type + "*";
+      case CONSTANT_BUFFER -> "constant " + type + "*";
+      case LOCAL_MEMORY -> "local " + type + "*";
+    };
+  }
+
+  /** Returns the error for an argument that does not suit this parameter. */
+  public GantryException refuse(String kernel, String reason) {
+    return ErrorCode.INVALID_ARGUMENT.error("kernel '" + kernel + "', " + this + ": " + reason);
+  }
+
+  @Override
+  public String toString() {
+    return "parameter " + position + " '" + name + "' (" + typeName() + ")";
+  }
+}

@@ -1,0 +1,55 @@
+package dev.gantry.domain.files;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds, creates and removes the folders that Gantry keeps for a user. */
+public final class Folders {
+  private Folders() {}
+
+  /** Returns the folder that an environment variable names, or else one in the user's cache. */
+  public static Path forUser(String variable, String name) {
+    return setting(variable)
+        .orElseGet(
+            () ->
+                setting("XDG_CACHE_HOME")
+                    .or(() -> setting("LOCALAPPDATA"))
+                    .orElseGet(
+                        () ->
+                            setting("HOME")
+                                .orElse(Path.of(System.getProperty("user.home")))
+                                .resolve(".cache"))
+                    .resolve("gantry", name));
+  }
+
+  /** Creates a folder and its parents. Those that are new are closed to other users. */
+  public static Path createPrivate(Path folder) throws IOException {
+    return folder.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? Files.createDirectories(
+            folder,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
+        : Files.createDirectories(folder);
+  }
+
+  /** Removes a file, or a folder with all in it, as far as it can. Links are not followed. */
+  public static void remove(Path root) {
+    try (Stream<Path> paths = Files.walk(root)) {
+      paths.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+    } catch (IOException | UncheckedIOException e) {
+      System.getLogger(Folders.class.getName())
+          .log(System.Logger.Level.DEBUG, "cannot remove " + root, e);
+    }
+  }
+
+  private static Optional<Path> setting(String variable) {
+    return Optional.ofNullable(System.getenv(variable))
+        .filter(value -> !value.isBlank())
+        .map(value -> Path.of(value).toAbsolutePath());
+  }
+}

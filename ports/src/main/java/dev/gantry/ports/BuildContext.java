@@ -1,0 +1,29 @@
+package dev.gantry.ports;
+
+import dev.gantry.domain.BuildRequest;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/** What a step is asked to do, and where it reports what it did. */
+public interface BuildContext {
+  BuildRequest request();
+
+  /** Adds a compiler warning, which the command line shows. */
+  void warn(String message);
+
+  /** Adds a line to the build log, such as how a kernel was vectorised. */
+  void log(String line);
+
+  /** Records how long a stage within the step took. */
+  void time(String stage, Duration elapsed);
+
+  /** Saves the IR after a stage. The text is asked for only when the user wants dumps. */
+  void dump(String stage, Supplier<String> text);
+
+  /** States that the result changes if this file is edited, created or removed. */
+  void dependsOn(Path file);
+
+  /** States that the result depends on something that cannot be tracked, such as the time. */
+  void doNotCache();
+}

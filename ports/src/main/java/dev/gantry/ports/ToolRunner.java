@@ -1,0 +1,47 @@
+package dev.gantry.ports;
+
+import dev.gantry.domain.Bytes;
+import dev.gantry.domain.ErrorCode;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Runs an external program, without a shell, in a private folder that is removed afterwards. It is
+ * stopped at the time limit, or when the calling thread is interrupted.
+ */
+public interface ToolRunner {
+  /**
+   * One run of a program.
+   *
+   * @param inputs files to create in the program's working folder, by name
+   * @param outputs the names of the files to collect from there
+   */
+  record Invocation(
+      Path program,
+      List<String> arguments,
+      Map<String, Bytes> inputs,
+      Set<String> outputs,
+      Duration timeLimit) {}
+
+  /**
+   * How a run ended.
+   *
+   * @param diagnostics what the program printed
+   * @param outputs those of the requested files that it wrote
+   */
+  record Result(int exitStatus, String diagnostics, Map<String, Bytes> outputs) {
+    public Bytes output(String name) {
+      Bytes output = outputs.get(name);
+      if (output == null) {
+        throw ErrorCode.TOOL_UNAVAILABLE.error(
+            "the tool did not write " + name + "\n" + diagnostics);
+      }
+      return output;
+    }
+  }
+
+  Result run(Invocation invocation);
+}

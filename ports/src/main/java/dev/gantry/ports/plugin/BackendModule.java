@@ -1,0 +1,42 @@
+package dev.gantry.ports.plugin;
+
+import com.google.inject.AbstractModule;
+import com.google.inject.multibindings.Multibinder;
+import dev.gantry.ports.DeviceRuntime;
+import dev.gantry.ports.Step;
+import dev.gantry.ports.SymbolResolver;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Registers what a back end offers. Name the subclass in {@code
+ * META-INF/services/dev.gantry.ports.plugin.BackendModule} for {@code Gantry.open()} to find it, or
+ * install it in an injector beside {@code GantryModule}. Installing it twice has no further effect.
+ */
+public abstract class BackendModule extends AbstractModule {
+  /** Calls the {@code add} methods. The classes that it names are created by injection. */
+  @Override
+  protected abstract void configure();
+
+  protected final void addDeviceRuntime(Class<? extends DeviceRuntime> runtime) {
+    Multibinder.newSetBinder(binder(), DeviceRuntime.class).addBinding().to(runtime);
+  }
+
+  /** Adds a front end, a linker, a code generator or a post-processor. */
+  protected final void addStep(Class<? extends Step> step) {
+    Multibinder.newSetBinder(binder(), Step.class).addBinding().to(step);
+  }
+
+  protected final void addSymbolResolver(Class<? extends SymbolResolver> resolver) {
+    Multibinder.newSetBinder(binder(), SymbolResolver.class).addBinding().to(resolver);
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof BackendModule && other.getClass().equals(getClass());
+  }
+
+  @Override
+  public final int hashCode() {
+    return getClass().hashCode();
+  }
+}
