@@ -21,7 +21,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
-    <errorprone.options>-Xplugin:ErrorProne</errorprone.options>
+    <java.program>${java.home}/bin/java</java.program>
+    <!-- JavaCPP's wrappers have no finalizers, which UnsafeFinalization takes them to have. -->
+    <errorprone.options>-Xplugin:ErrorProne -Xep:UnsafeFinalization:OFF</errorprone.options>
   </properties>
 
   <dependencyManagement>
@@ -125,6 +127,9 @@
       <activation>
         <jdk>(,25)</jdk>
       </activation>
+      <properties>
+        <java.program>java</java.program>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -161,7 +166,7 @@
               <fork>true</fork>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <arg>-Xlint:all,-processing,-restricted,-serial,-try,-classfile</arg>
+                <arg>-Xlint:all,-processing,-restricted,-serial,-try,-classfile,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-J-XX:TieredStopAtLevel=1</arg>
@@ -218,6 +223,9 @@
       <id>format</id>
       <activation>
         <jdk>[25,)</jdk>
+        <property>
+          <name>!quick</name>
+        </property>
       </activation>
       <build>
         <plugins>

@@ -47,7 +47,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <executable>java</executable>
+              <executable>${java.program}</executable>
               <arguments>
                 <argument>--enable-native-access=ALL-UNNAMED</argument>
                 <argument>-classpath</argument>

@@ -84,6 +84,8 @@ public final class Gantry implements AutoCloseable {
   }
 
   private static Gantry open(BackendModule[] backends) {
+    // Guice generates classes through sun.misc.Unsafe, for which the JVM prints a warning.
+    System.getProperties().putIfAbsent("guice_bytecode_gen_option", "DISABLED");
     return Guice.createInjector(
             Stream.concat(Stream.of(new GantryModule()), Stream.of(backends)).toList())
         .getInstance(Gantry.class);

@@ -53,7 +53,6 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    System.setProperty("guice_bytecode_gen_option", "DISABLED");
     System.setProperty("guice_include_stack_traces", "OFF");
     System.exit(run(arguments, writer(FileDescriptor.out), writer(FileDescriptor.err)));
   }

@@ -27,7 +27,7 @@ public final class BuildOptions implements Serializable {
     }
   }
 
-  private static final BuildOptions DEFAULTS = new BuildOptions(new TreeMap<>());
+  private static final BuildOptions DEFAULTS = new BuildOptions(Map.of());
   private static final Pattern MACRO = Pattern.compile("[A-Za-z_]\\w*(\\([\\w, .]*\\))?");
   private static final String DEFINE = "define.";
   private static final String INCLUDE = "include.";
@@ -35,8 +35,8 @@ public final class BuildOptions implements Serializable {
   /** Every option that differs from its default. One map keeps equality and the cache key whole. */
   private final TreeMap<String, String> settings;
 
-  private BuildOptions(TreeMap<String, String> settings) {
-    this.settings = settings;
+  private BuildOptions(Map<String, String> settings) {
+    this.settings = new TreeMap<>(settings);
   }
 
   /** OpenCL C 1.2, fully optimised, with bounds checks and the cache on. */
@@ -46,7 +46,7 @@ public final class BuildOptions implements Serializable {
 
   /** Restores the options that {@link #toMap} listed. */
   public static BuildOptions fromMap(Map<String, String> settings) {
-    return new BuildOptions(new TreeMap<>(settings));
+    return new BuildOptions(settings);
   }
 
   /** Lists the options that are set, in a stable order. */

@@ -22,6 +22,7 @@ final class CpuMemory implements DeviceMemory {
     this.owner = owner;
   }
 
+  @SuppressWarnings("MustBeClosedChecker") // The result owns the arena.
   static CpuMemory allocate(long byteSize) {
     // Large blocks all start at one offset in a page, and would compete for the same cache sets.
     long stagger = byteSize < 16 * PAGE ? 0 : ALLOCATIONS.getAndIncrement() * 5 * ALIGNMENT % PAGE;

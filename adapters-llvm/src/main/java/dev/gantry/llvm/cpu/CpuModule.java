@@ -26,7 +26,9 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** A compiled kernel, loaded by the operating system's loader. */
 final class CpuModule implements DeviceModule {
+  @SuppressWarnings("MustBeClosedChecker") // It closes with this module.
   private final Arena arena = Arena.ofShared();
+
   private final ThreadPool pool;
   private final Map<String, CompiledKernel> kernels = new HashMap<>();
 

@@ -157,6 +157,7 @@ final class KernelLowering {
 
   private List<Region> split() {
     boolean barriers = !Marker.BARRIER.callsIn(kernel).isEmpty();
+    ConstantExpansion.run(kernel, builder);
     scratch.relocate(kernel, barriers);
     List<IrFunction> pieces =
         barriers
@@ -167,7 +168,6 @@ final class KernelLowering {
           piece -> piece.runPasses("mem2reg,early-cse,simplifycfg,loop-mssa(licm),adce"));
       kernel.erase();
     }
-    pieces.forEach(piece -> ConstantExpansion.run(piece, builder));
     return pieces.stream().map(this::normalized).toList();
   }
 

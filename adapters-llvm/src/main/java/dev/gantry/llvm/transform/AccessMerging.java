@@ -37,9 +37,9 @@ public final class AccessMerging {
    *
    * @param pitch the least distance between two addresses that it can give
    */
-  private record Record(Value root, List<Address.Term> terms, long pitch) {}
+  private record Item(Value root, List<Address.Term> terms, long pitch) {}
 
-  private record Access(Instruction instruction, Record record, long offset, long size) {}
+  private record Access(Instruction instruction, Item item, long offset, long size) {}
 
   private final Builder builder;
   private final Predicate<Value> isOwnObject;
@@ -96,7 +96,7 @@ public final class AccessMerging {
   private static boolean isField(Access access) {
     Type type = access.instruction().accessType();
     return (type.isFloating() || (type.isInteger() && type.bits() == access.size() * Byte.SIZE))
-        && access.record().pitch() > access.size();
+        && access.item().pitch() > access.size();
   }
 
   /**
@@ -105,14 +105,14 @@ public final class AccessMerging {
   private static List<Access> neighbours(Access first, List<Access> window) {
     Map<Long, Access> byOffset = new HashMap<>();
     for (Access other : window) {
-      if (other.record().equals(first.record())
+      if (other.item().equals(first.item())
           && other.size() == first.size()
           && isField(other)
           && other.instruction().opcode() == first.instruction().opcode()) {
         byOffset.putIfAbsent(other.offset(), other);
       }
     }
-    long pitch = first.record().pitch();
+    long pitch = first.item().pitch();
     long start = Math.floorDiv(first.offset(), pitch) * pitch;
     Deque<Access> fields = new ArrayDeque<>(List.of(first));
     for (long at = first.offset() - first.size();
@@ -145,12 +145,12 @@ public final class AccessMerging {
   }
 
   private boolean mayOverlap(Access one, Access other) {
-    if (one.record().equals(other.record())) {
+    if (one.item().equals(other.item())) {
       return one.offset() < other.offset() + other.size()
           && other.offset() < one.offset() + one.size();
     }
-    Value root = one.record().root();
-    Value otherRoot = other.record().root();
+    Value root = one.item().root();
+    Value otherRoot = other.item().root();
     return root.equals(otherRoot) || !isOwnObject.test(root) || !isOwnObject.test(otherRoot);
   }
 
@@ -203,8 +203,8 @@ public final class AccessMerging {
       terms.add(new Address.Term(index, term.scale(), term.unsigned(), true));
       pitch = Math.min(pitch, Math.abs(term.scale() * granularity(index, 4)));
     }
-    var record = new Record(address.root(), terms, terms.isEmpty() ? 0 : pitch);
-    return new Access(instruction, record, offset, layout.accessSize(instruction.accessType()));
+    var item = new Item(address.root(), terms, terms.isEmpty() ? 0 : pitch);
+    return new Access(instruction, item, offset, layout.accessSize(instruction.accessType()));
   }
 
   private static boolean isSmall(Value value) {

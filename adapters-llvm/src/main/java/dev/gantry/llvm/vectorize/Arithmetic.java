@@ -60,8 +60,8 @@ final class Arithmetic {
 
   boolean canEmit(Instruction instruction) {
     return widens(instruction)
-        || instruction.opcode().isIntegerDivision()
-            && emission.shapes().of(instruction).isUniform();
+        || (instruction.opcode().isIntegerDivision()
+            && emission.shapes().of(instruction).isUniform());
   }
 
   Value emit(Instruction instruction, int row) {

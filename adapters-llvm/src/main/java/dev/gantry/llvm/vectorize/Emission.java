@@ -59,7 +59,11 @@ record Emission(
     BiConsumer<Value, Consumer<Value>> each =
         instruction.opcode() == Opcode.CALL ? masks::loopOverLanes : masks::forEachLane;
     if (!instruction.isUsed()) {
-      each.accept(mask, codeForLane::apply);
+      each.accept(
+          mask,
+          lane -> {
+            var _ = codeForLane.apply(lane);
+          });
       return instruction.type().isVoid() ? mask : lanes.widen(instruction.type()).zero();
     }
     Instruction result = builder.variable(lanes.widen(instruction.type()));

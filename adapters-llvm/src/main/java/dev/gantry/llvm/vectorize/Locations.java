@@ -59,7 +59,7 @@ final class Locations {
     List<Address.Term> byLane = new ArrayList<>();
     for (Address.Term term : address.terms()) {
       boolean uniform = shapes.of(term.index()).isUniform();
-      if (uniform || shape.isScalar() && shapes.of(term.index()).isScalar()) {
+      if (uniform || (shape.isScalar() && shapes.of(term.index()).isScalar())) {
         Value index =
             builder.resize(values.get(term.index(), row), Long.SIZE, !uniform || !term.unsigned());
         offset = builder.add(offset, builder.multiply(index, term.scale()));

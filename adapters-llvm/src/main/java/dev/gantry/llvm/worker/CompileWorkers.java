@@ -100,7 +100,7 @@ public final class CompileWorkers {
         } else {
           Worker worker = idle.removeLast().worker();
           all.remove(worker);
-          worker.stop();
+          worker.retire();
         }
       }
     } catch (InterruptedException closing) {
@@ -111,7 +111,7 @@ public final class CompileWorkers {
 
   private synchronized void close() {
     closed = true;
-    all.forEach(Worker::stop);
+    all.forEach(Worker::retire);
     threads.shutdownNow();
   }
 }

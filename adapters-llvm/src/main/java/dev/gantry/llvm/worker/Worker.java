@@ -1,28 +1,19 @@
 package dev.gantry.llvm.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.codec.Decoder;
 import dev.gantry.domain.codec.Encoder;
-import dev.gantry.llvm.ir.Llvm;
-import dev.gantry.llvm.toolchain.Platform;
-import dev.gantry.llvm.toolchain.Resources;
-import dev.gantry.llvm.toolchain.Toolchain;
 import dev.gantry.ports.BuildContext;
-import dev.gantry.ports.Step;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -30,7 +21,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
 
 /** One worker process, seen from its parent. It serves one task at a time. */
 final class Worker {
@@ -44,7 +34,7 @@ final class Worker {
 
   Worker(ExecutorService threads) {
     this.threads = threads;
-    var builder = new ProcessBuilder(command());
+    var builder = new ProcessBuilder(WorkerCommand.build());
     builder
         .environment()
         .keySet()
@@ -89,8 +79,21 @@ final class Worker {
     }
   }
 
+  /** Ends the process. One that records its start-up is given time to write that down. */
+  void retire() {
+    if (WorkerCommand.isRecording()) {
+      try {
+        requests.close();
+        process.waitFor(Duration.ofMinutes(1));
+      } catch (IOException | InterruptedException e) {
+        throw new IllegalStateException("the worker's start-up was not recorded", e);
+      }
+    }
+    stop();
+  }
+
   /** Ends the process, and waits until it is gone. */
-  void stop() {
+  private void stop() {
     process.destroyForcibly().onExit().join();
   }
 
@@ -149,38 +152,5 @@ final class Worker {
       errors.transferTo(OutputStream.nullOutputStream());
       return new String(kept, UTF_8).strip();
     }
-  }
-
-  private static List<String> command() {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", Platform.current().program("java"))
-                    .toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
-                "-Xms32m",
-                "-Xmx2g",
-                "-XX:+ExitOnOutOfMemoryError",
-                // Standard output carries the protocol, and a crash is to leave no files.
-                "-Xlog:disable",
-                "-XX:+DisplayVMOutputToStderr",
-                "-XX:+SuppressFatalErrorMessage",
-                "-XX:-CreateCoredumpOnCrash",
-                "-cp",
-                classPath(),
-                WorkerMain.class.getName()));
-    Toolchain.libraries().forEach(library -> command.add(library.toString()));
-    return command;
-  }
-
-  private static String classPath() {
-    return Stream.concat(
-            Stream.of(WorkerMain.class, Step.class, Image.class), Llvm.bindingClasses().stream())
-        .map(type -> Resources.originOf(type).toString())
-        .distinct()
-        .collect(joining(File.pathSeparator));
   }
 }

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * install it in an injector beside {@code GantryModule}. Installing it twice has no further effect.
  */
 public abstract class BackendModule extends AbstractModule {
+  private final Class<?> kind = getClass();
+
   /** Calls the {@code add} methods. The classes that it names are created by injection. */
   @Override
   protected abstract void configure();
@@ -32,11 +34,11 @@ public abstract class BackendModule extends AbstractModule {
 
   @Override
   public final boolean equals(@Nullable Object other) {
-    return other instanceof BackendModule && other.getClass().equals(getClass());
+    return other instanceof BackendModule module && module.kind.equals(kind);
   }
 
   @Override
   public final int hashCode() {
-    return getClass().hashCode();
+    return kind.hashCode();
   }
 }
