@@ -15,10 +15,15 @@ import dev.gantry.domain.Size;
  * @param fixedBytes where the slots start
  * @param slots how many work-items have private memory at once, or zero for a whole group
  * @param step how many work-items along each axis run at once
- * @param sharesLoads whether neighbouring rows of work-items read the same memory in a loop
+ * @param rowsShareLines whether neighbouring rows of work-items use the same cache lines
  */
 public record KernelLayout(
-    long fixedBytes, long bytesPerSlot, long slots, Size step, long laneAxis, boolean sharesLoads) {
+    long fixedBytes,
+    long bytesPerSlot,
+    long slots,
+    Size step,
+    long laneAxis,
+    boolean rowsShareLines) {
   public static final long MARGIN = 64 * 128 + 256;
   public static final long ALIGNMENT = 128;
   public static final int LENGTH = 8;
@@ -60,7 +65,14 @@ public record KernelLayout(
 
   public long[] toNumbers() {
     return new long[] {
-      fixedBytes, bytesPerSlot, slots, step.x(), step.y(), step.z(), laneAxis, sharesLoads ? 1 : 0
+      fixedBytes,
+      bytesPerSlot,
+      slots,
+      step.x(),
+      step.y(),
+      step.z(),
+      laneAxis,
+      rowsShareLines ? 1 : 0
     };
   }
 

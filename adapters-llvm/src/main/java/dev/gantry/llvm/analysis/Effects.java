@@ -38,7 +38,7 @@ public final class Effects {
   public static boolean ordersMemory(Instruction instruction) {
     return isPerWorkItem(instruction)
         || instruction.opcode() == Opcode.FENCE
-        || Marker.BARRIER.marks(instruction)
+        || Marker.of(instruction).filter(marker -> !marker.isPure()).isPresent()
         || (instruction.opcode().accessesMemory() && !instruction.isPlainAccess());
   }
 }

@@ -42,16 +42,18 @@ public enum Marker {
   SHARED_BEFORE(Effect.NONE),
   /** The values that a whole group shares, as they will be after the next barrier. */
   SHARED_AFTER(Effect.NONE),
+  /** {@code (address)}: says that memory will be needed soon. */
+  PREFETCH(Effect.OUTSIDE_MEMORY),
   /** Ends the launch unless an access is in bounds. */
-  CHECK(Effect.MAY_END_LAUNCH),
+  CHECK(Effect.OUTSIDE_MEMORY),
   /** {@code (message)}: ends the launch. */
-  FAIL(Effect.MAY_END_LAUNCH),
+  FAIL(Effect.OUTSIDE_MEMORY),
   /** Takes every pointer parameter, so that LLVM expects their memory to change. */
   BARRIER(Effect.SYNCHRONISES);
 
   private enum Effect {
     NONE,
-    MAY_END_LAUNCH,
+    OUTSIDE_MEMORY,
     SYNCHRONISES;
 
     List<Attribute> attributes() {
@@ -62,7 +64,7 @@ public enum Marker {
                 Attribute.NO_MEMORY,
                 Attribute.WILL_RETURN,
                 Attribute.SPECULATABLE);
-        case MAY_END_LAUNCH ->
+        case OUTSIDE_MEMORY ->
             List.of(Attribute.NO_UNWIND, Attribute.HIDDEN_MEMORY, Attribute.NO_MERGE);
         case SYNCHRONISES ->
             List.of(

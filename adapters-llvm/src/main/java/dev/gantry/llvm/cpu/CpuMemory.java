@@ -1,6 +1,7 @@
 package dev.gantry.llvm.cpu;
 
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.llvm.toolchain.Platform;
 import dev.gantry.ports.DeviceMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -28,8 +29,12 @@ final class CpuMemory implements DeviceMemory {
     long stagger = byteSize < 16 * PAGE ? 0 : ALLOCATIONS.getAndIncrement() * 5 * ALIGNMENT % PAGE;
     Arena arena = Arena.ofShared();
     try {
+      long size = Math.addExact(byteSize, stagger);
+      boolean huge = size >= HugePages.SIZE / 2 && Platform.current() == Platform.LINUX;
       return new CpuMemory(
-          arena.allocate(Math.addExact(byteSize, stagger), ALIGNMENT).asSlice(stagger), arena);
+          (huge ? HugePages.allocate(size, arena) : arena.allocate(size, ALIGNMENT))
+              .asSlice(stagger),
+          arena);
     } catch (OutOfMemoryError | ArithmeticException | IllegalArgumentException e) {
       arena.close();
       throw ErrorCode.OUT_OF_MEMORY.error(

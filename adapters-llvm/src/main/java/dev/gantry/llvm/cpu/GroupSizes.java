@@ -35,7 +35,7 @@ final class GroupSizes {
     int laneAxis = (int) layout.laneAxis();
     long budget = Math.clamp(global.volume() / (threads * TILES_PER_THREAD), 1, LARGEST_TILE);
     long[] tile = new long[Size.DIMENSIONS];
-    boolean tall = layout.sharesLoads() && global.get(laneAxis == 0 ? 1 : 0) > 1;
+    boolean tall = layout.rowsShareLines() && global.get(laneAxis == 0 ? 1 : 0) > 1;
     budget /= layout.step().volume();
     for (int axis : List.of(laneAxis, laneAxis == 0 ? 1 : 0, laneAxis == 2 ? 1 : 2)) {
       long step = layout.step().get(axis);

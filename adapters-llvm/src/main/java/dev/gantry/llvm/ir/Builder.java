@@ -190,6 +190,10 @@ public final class Builder extends Handle<LLVMBuilderRef> {
     return Value.of(LLVMBuildSelect(ref, condition.ref, whenTrue.ref, whenFalse.ref, ""));
   }
 
+  public Value freeze(Value value) {
+    return Value.of(LLVMBuildFreeze(ref, value.ref, ""));
+  }
+
   public Value cast(Opcode opcode, Value value, Type type) {
     return Value.of(LLVMBuildCast(ref, opcode.code, value.ref, type.ref, ""));
   }
@@ -341,7 +345,7 @@ public final class Builder extends Handle<LLVMBuilderRef> {
     Value repeated =
         switch (opcode) {
           case FNEG -> Value.of(LLVMBuildFNeg(ref, first, ""));
-          case FREEZE -> Value.of(LLVMBuildFreeze(ref, first, ""));
+
           case ICMP ->
               Value.of(
                   LLVMBuildICmp(

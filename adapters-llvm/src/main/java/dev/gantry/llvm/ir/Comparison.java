@@ -69,4 +69,17 @@ public enum Comparison {
       case AT_MOST -> AT_LEAST;
     };
   }
+
+  public boolean isSigned() {
+    return this == GREATER || this == AT_LEAST || this == LESS || this == AT_MOST;
+  }
+
+  /** Whether it holds when the first operand is less than the second. */
+  public boolean holdsWhenLess() {
+    return this == LESS
+        || this == AT_MOST
+        || this == UNSIGNED_LESS
+        || this == UNSIGNED_AT_MOST
+        || this == NOT_EQUAL;
+  }
 }

@@ -17,6 +17,7 @@ import static org.bytedeco.llvm.global.LLVM.LLVMGetInstructionOpcode;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetInstructionParent;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetIsDisjoint;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetMetadata;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetNNeg;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetNextInstruction;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetNumArgOperands;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetNumIndices;
@@ -28,6 +29,7 @@ import static org.bytedeco.llvm.global.LLVM.LLVMIsATerminatorInst;
 import static org.bytedeco.llvm.global.LLVM.LLVMIsConditional;
 import static org.bytedeco.llvm.global.LLVM.LLVMMDNodeInContext;
 import static org.bytedeco.llvm.global.LLVM.LLVMMDStringInContext;
+import static org.bytedeco.llvm.global.LLVM.LLVMReplaceMDNodeOperandWith;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetAlignment;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetExact;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetIsDisjoint;
@@ -37,11 +39,13 @@ import static org.bytedeco.llvm.global.LLVM.LLVMSetNSW;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetNUW;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetOperand;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetVolatile;
+import static org.bytedeco.llvm.global.LLVM.LLVMValueAsMetadata;
 
 import java.util.List;
 import java.util.Optional;
 import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.llvm.LLVM.LLVMAttributeRef;
+import org.bytedeco.llvm.LLVM.LLVMContextRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
 /** An instruction. An accessor that names a kind of instruction is for that kind only. */
@@ -233,13 +237,7 @@ public final class Instruction extends Value {
   }
 
   private void attach(String kind, List<Value> operands) {
-    LLVMSetMetadata(
-        ref,
-        metadataKind(kind),
-        operands.isEmpty()
-            ? null
-            : Native.withArray(
-                operands, array -> LLVMMDNodeInContext(contextRef(), array, operands.size())));
+    LLVMSetMetadata(ref, metadataKind(kind), operands.isEmpty() ? null : node(operands).ref);
   }
 
   private Value metadataString(String text) {
@@ -255,5 +253,30 @@ public final class Instruction extends Value {
             metadataString("branch_weights"),
             weight.constant(outcome ? 1 << 20 : 1),
             weight.constant(outcome ? 1 : 1 << 20)));
+  }
+
+  /** Whether a conversion from an unsigned integer is known to have one that is not negative. */
+  public boolean hasNonNegativeOperand() {
+    return LLVMGetNNeg(ref) != 0;
+  }
+
+  /** Asks LLVM's unroller to repeat the body of the loop that this branch closes. */
+  public void requestUnrolling(int count) {
+    LLVMContextRef context = contextRef();
+    Value request =
+        node(
+            List.of(
+                metadataString("llvm.loop.unroll.count"),
+                new Type(LLVMInt32TypeInContext(context)).constant(count)));
+    // A loop's metadata starts with a reference to itself.
+    Value loop = node(List.of(metadataString("itself"), request));
+    LLVMReplaceMDNodeOperandWith(loop.ref, 0, LLVMValueAsMetadata(loop.ref));
+    LLVMSetMetadata(ref, metadataKind("llvm.loop"), loop.ref);
+  }
+
+  private Value node(List<Value> operands) {
+    return new Value(
+        Native.withArray(
+            operands, array -> LLVMMDNodeInContext(contextRef(), array, operands.size())));
   }
 }

@@ -43,6 +43,19 @@ public final class Structured {
     return builder.load(result);
   }
 
+  /** Does the same, and lays out the code for a condition that nearly always holds. */
+  public static Value chooseLikely(
+      Builder builder,
+      Value condition,
+      Type type,
+      Supplier<Value> whenTrue,
+      Supplier<Value> whenFalse) {
+    Block start = builder.block();
+    Value result = choose(builder, condition, type, whenTrue, whenFalse);
+    start.terminator().expect(true);
+    return result;
+  }
+
   /** Runs the body for {@code 0, step, 2 * step, …} below a count, which must be positive. */
   public static void count(Builder builder, Value count, long step, Consumer<Value> body) {
     repeat(

@@ -123,7 +123,7 @@ final class Frame {
           case ORIGIN -> builder.toAddressSpaceOf(type, scratch);
           case SHARED_BEFORE -> sharedBefore;
           case SHARED_AFTER -> sharedAfter;
-          case LANE_COUNT, ARGUMENT_SIZE, CHECK, FAIL, BARRIER ->
+          case LANE_COUNT, ARGUMENT_SIZE, PREFETCH, CHECK, FAIL, BARRIER ->
               throw new IllegalArgumentException(marker + " should be gone");
         };
       }

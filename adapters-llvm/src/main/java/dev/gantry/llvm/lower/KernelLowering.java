@@ -9,20 +9,23 @@ import dev.gantry.llvm.check.BoundsChecks;
 import dev.gantry.llvm.check.CheckHoisting;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.GlobalVariable;
+import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.TargetMachine;
-import dev.gantry.llvm.transform.AccessMerging;
 import dev.gantry.llvm.transform.BulkMemory;
 import dev.gantry.llvm.transform.ConstantExpansion;
 import dev.gantry.llvm.transform.DefinedArithmetic;
 import dev.gantry.llvm.transform.Inlining;
 import dev.gantry.llvm.transform.SourceLines;
+import dev.gantry.llvm.vectorize.AccessMerging;
 import dev.gantry.llvm.vectorize.Bundle;
 import dev.gantry.llvm.vectorize.BundlePlanner;
+import dev.gantry.llvm.vectorize.IfConversion;
 import dev.gantry.llvm.vectorize.Machine;
 import dev.gantry.llvm.vectorize.Region;
+import dev.gantry.llvm.vectorize.RowWalks;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -37,7 +40,7 @@ final class KernelLowering {
 
   /** It has no instcombine, which would turn masks back into vectors of booleans. */
   private static final String AFTER_VECTORIZING =
-      "function(sroa<preserve-cfg>,early-cse,adce,simplifycfg,loop-mssa(licm),early-cse<memssa>,adce,simplifycfg),globaldce";
+      "function(sroa<preserve-cfg>,adce,early-cse,simplifycfg,loop-mssa(licm),loop-vectorize,early-cse<memssa>,adce,simplifycfg,sink),globaldce";
 
   /** The most bytes of private memory that a work-item may have and still be vectorised. */
   private static final long MAX_VECTORIZED_PRIVATE = 1 << 16;
@@ -134,31 +137,48 @@ final class KernelLowering {
     }
     KernelPreparation.removeHints(kernel, builder);
     BulkMemory.expand(kernel, builder);
-    kernel.runPasses("sroa<modify-cfg>,simplifycfg,scalarizer,early-cse,adce,loop-simplify");
-    ConstantExpansion.run(kernel, builder);
-    new AccessMerging(
-            builder,
-            root ->
-                root instanceof GlobalVariable
-                    || root.opcode() == Opcode.ALLOCA
-                    || (facts.disjoint() && kernel.parameters().contains(root)))
-        .run(kernel);
+    kernel.runPasses("sroa<modify-cfg>,simplifycfg,scalarizer,early-cse,adce");
+    IfConversion.run(kernel, builder);
+    mergeAccesses();
   }
 
+  private void mergeAccesses() {
+    ConstantExpansion.run(kernel, builder);
+    AccessMerging.run(
+        normalized(kernel),
+        facts.groupSize(),
+        builder,
+        root ->
+            root instanceof GlobalVariable
+                || root.opcode() == Opcode.ALLOCA
+                || (facts.disjoint() && kernel.parameters().contains(root)));
+  }
+
+  /** Hoisting also simplifies the addresses in loops, so unchecked code goes through it too. */
   private void check() {
-    if (options.boundsChecks()) {
-      checks.insertAfterOptimization();
-      if (facts.largestObject() <= LaunchFacts.SMALL_OBJECT && options.optimization() > 0) {
-        CheckHoisting.run(kernel, builder);
-      }
+    kernel.runPasses("instsimplify,loop-simplify");
+    ConstantExpansion.run(kernel, builder);
+    checks.insertAfterOptimization();
+    if (facts.largestObject() <= LaunchFacts.SMALL_OBJECT && options.optimization() > 0) {
+      CheckHoisting.run(kernel, builder);
+    }
+    if (!options.boundsChecks()) {
+      Marker.CHECK.callsIn(kernel).forEach(Instruction::erase);
+      kernel.runPasses("adce");
     }
     module.stripDebugInfo();
+    if (options.optimization() > 0 && RowWalks.unroll(normalized(kernel))) {
+      mergeAccesses();
+    }
   }
 
   private List<Region> split() {
     boolean barriers = !Marker.BARRIER.callsIn(kernel).isEmpty();
     ConstantExpansion.run(kernel, builder);
     scratch.relocate(kernel, barriers);
+    if (barriers && options.optimization() > 0) {
+      Prefetching.run(normalized(kernel), facts.groupSize(), builder);
+    }
     List<IrFunction> pieces =
         barriers
             ? new BarrierRegions(normalized(kernel), builder, scratch).split()
@@ -196,7 +216,7 @@ final class KernelLowering {
             scratch.sharedBytes());
     regions.forEach(region -> region.function().erase());
     Exports.addLayout(
-        module, signature.name(), scratch.layout(first, choices.getFirst().sharesLoads()));
+        module, signature.name(), scratch.layout(first, choices.getFirst().rowsShareLines()));
     Exports.routeImports(module, builder);
     module
         .problems()

@@ -73,7 +73,7 @@ final class Recomputation {
     return isCheap(instruction) ? costOf(instruction) : TOO_COSTLY;
   }
 
-  private static boolean isCheap(Instruction value) {
+  static boolean isCheap(Instruction value) {
     return switch (value.opcode()) {
       case CALL ->
           Marker.of(value).filter(Marker::isPure).isPresent()

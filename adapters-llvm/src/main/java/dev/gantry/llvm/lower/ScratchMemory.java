@@ -95,14 +95,14 @@ final class ScratchMemory {
         .forEach(call -> call.replaceWith(call.type().constant(count)));
   }
 
-  KernelLayout layout(Bundle bundle, boolean sharesLoads) {
+  KernelLayout layout(Bundle bundle, boolean rowsShareLines) {
     return new KernelLayout(
         fixedBytes,
         bytesPerSlot,
         wholeGroup ? 0 : bundle.size(),
         Size.of(bundle::step),
         bundle.laneAxis(),
-        sharesLoads);
+        rowsShareLines);
   }
 
   private void relocateParameters(IrFunction kernel) {

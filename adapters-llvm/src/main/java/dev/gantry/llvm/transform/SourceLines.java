@@ -41,7 +41,7 @@ public final class SourceLines {
     return to;
   }
 
-  static void set(Instruction access, List<SourceLocation> lines) {
+  public static void set(Instruction access, List<SourceLocation> lines) {
     access.annotate(
         ANNOTATION, lines.stream().map(line -> line.line() + ":" + line.file()).toList());
   }

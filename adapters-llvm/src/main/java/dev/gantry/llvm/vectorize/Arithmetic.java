@@ -84,6 +84,11 @@ final class Arithmetic {
     return switch (instruction.opcode()) {
       case CALL -> intrinsic(instruction, row);
       case FREEZE -> operand.apply(0);
+      case UI_TO_FP ->
+          builder.cast(
+              instruction.hasNonNegativeOperand() ? Opcode.SI_TO_FP : Opcode.UI_TO_FP,
+              operand.apply(0),
+              lanes.widen(instruction.type()));
       case EXTRACT_ELEMENT -> builder.member(operand.apply(0), componentOf(instruction));
       case INSERT_ELEMENT ->
           builder.withMember(operand.apply(0), componentOf(instruction), operand.apply(1));

@@ -46,13 +46,11 @@ final class Atomics {
     if (combines(atomic, emission.shapes())) {
       return combined(atomic, row, mask);
     }
-    Location location = locations.of(atomic.address(), row);
+    UnaryOperator<Value> address = locations.of(atomic.address(), row).byLane(builder);
     return emission.laneByLane(
         atomic,
         mask,
-        lane ->
-            perform(
-                atomic, location.inLane(builder, lane), input -> values.inLane(input, row, lane)));
+        lane -> perform(atomic, address.apply(lane), input -> values.inLane(input, row, lane)));
   }
 
   private Value combined(Instruction update, int row, Value mask) {

@@ -12,15 +12,18 @@ public final class BundlePlanner {
   private static final int MAX_LANES = 64;
   private static final int MAX_ROWS = 8;
 
+  /** More code than this takes long to compile, and outgrows the cache of decoded instructions. */
+  private static final int MAX_CODE_SIZE = 2500;
+
   /** A larger bundle must beat a smaller by this much, to pay for its code and its idle lanes. */
-  private static final double MARGIN = 0.95;
+  private static final double MARGIN = 0.92;
 
   /**
    * A bundle, and why it is not larger or is as it is.
    *
-   * @param sharesLoads whether a loop reads the same memory for many rows
+   * @param rowsShareLines whether neighbouring rows use the same cache lines
    */
-  public record Choice(Bundle bundle, String reason, boolean sharesLoads) {
+  public record Choice(Bundle bundle, String reason, boolean rowsShareLines) {
     public static Choice scalar(String reason) {
       return new Choice(Bundle.SCALAR, reason, false);
     }
@@ -52,10 +55,14 @@ public final class BundlePlanner {
     Choice best = Choice.scalar("vectors would spend their time gathering, or with idle lanes");
     double least = model.scalarCycles();
     for (Bundle bundle : candidates(machine, group)) {
+      if (best.bundle().size() >= machine.lanes() && model.codeSize(bundle) > MAX_CODE_SIZE) {
+        continue;
+      }
       double cycles = model.cycles(bundle) / occupancy(bundle, group);
       if (cycles < least * MARGIN) {
         least = cycles;
-        best = new Choice(bundle, "", model.sharesLoads(bundle));
+        best =
+            new Choice(bundle, "", group.get(bundle.rowAxis()) > 1 && model.rowsShareLines(bundle));
       }
     }
     return best;
@@ -87,7 +94,7 @@ public final class BundlePlanner {
     for (int laneAxis = 0; laneAxis < Size.DIMENSIONS; laneAxis++) {
       int rowAxis = laneAxis == 0 ? 1 : 0;
       long widest = Math.min(Long.highestOneBit(2 * group.get(laneAxis) - 1), MAX_LANES);
-      for (int lanes = (int) Math.min(machine.lanes(), widest);
+      for (int lanes = (int) Math.min(Math.min(machine.lanes(), 8), widest);
           lanes > 1 && lanes <= widest;
           lanes *= 2) {
         for (int rows = 1;

@@ -32,7 +32,13 @@ final class Checks {
 
   /** Returns the mask, since a check has no value. */
   Value emit(Check check, int row, Value mask) {
-    Location location = locations.of(check.address(), row);
+    return locations.isGuessed(check.address())
+        ? locations.guessed(
+            check.address(), row, mask.type(), location -> emit(check, location, row, mask))
+        : emit(check, locations.of(check.address(), row), row, mask);
+  }
+
+  private Value emit(Check check, Location location, int row, Value mask) {
     if (!Stream.of(
             check.bounds().base(), check.bounds().size(), check.bounds().label(), check.step())
         .allMatch(part -> emission.shapes().of(part).isUniform())) {
@@ -86,10 +92,7 @@ final class Checks {
     if (masks.isEveryLane(mask) || stride == 0) {
       long reach = stride * (emission.lanes().count() - 1);
       outside =
-          builder.compare(
-              Comparison.UNSIGNED_AT_LEAST,
-              builder.add(offset, Math.min(reach, 0)),
-              limit(size, bytes + Math.abs(reach)));
+          reaches(builder.add(offset, Math.min(reach, 0)), limit(size, bytes + Math.abs(reach)));
     } else {
       outside =
           masks.union(
@@ -165,6 +168,17 @@ final class Checks {
           Value lane = masks.first(failing);
           return fault(check, lane, offsetOfLane.apply(lane), 0, failing, row);
         });
+  }
+
+  /** Compares a scaled index before it is scaled, so that only the access has to do that. */
+  private Value reaches(Value offset, Value limit) {
+    long scale = Address.factorOf(offset).orElse(0);
+    return scale > 0 && Long.bitCount(scale) == 1
+        ? builder.compare(
+            Comparison.UNSIGNED_AT_LEAST,
+            offset.operand(0),
+            builder.binary(Opcode.UDIV, builder.add(limit, scale - 1), scale))
+        : builder.compare(Comparison.UNSIGNED_AT_LEAST, offset, limit);
   }
 
   /** Returns the least offset at which an access of some bytes no longer fits. */

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Estimates the cycles that a region takes for each work-item. Each loop body, and the code outside
  * loops, takes as long as its instructions need to issue or as its longest chain of dependent ones,
- * whichever is more. The estimates only have to rank bundles.
+ * whichever is more, and a little longer when the two are close. The estimates only have to rank
+ * bundles.
  */
 final class CostModel {
   private static final double TRIPS = 32;
@@ -28,6 +29,8 @@ final class CostModel {
   private static final double LOOKAHEAD = 24;
 
   private static final double MISPREDICTION = 4;
+  private static final double SPILL = 0.7;
+  private static final double EDGE_DISTANCE = 160;
 
   /** The instructions that are directly in one loop, or in none. */
   private record Body(
@@ -93,6 +96,8 @@ final class CostModel {
     Shapes shaped = shapesOf(bundle);
     Map<Instruction, InstructionCost> known =
         costs.computeIfAbsent(representative(bundle), _ -> new HashMap<>());
+    // Where a branch cuts through a group, about one bundle runs both ways, and slowly.
+    double edgeFactor = 1 + (double) bundle.size() / EDGE_DISTANCE;
     double total = 0;
     for (Body body : bodies) {
       double issue = 1;
@@ -103,27 +108,58 @@ final class CostModel {
                 _ ->
                     InstructionCost.of(
                         instruction, shaped, machine, region.layout(), bundle.size() == 1));
-        issue += cost.cycles(bundle, machine);
+        issue +=
+            cost.cycles(bundle, machine) * (shaped.isMasked(instruction.block()) ? edgeFactor : 1);
       }
-      issue += Math.max(0, registersFor(body, bundle, known) - machine.registers());
+      issue += SPILL * Math.max(0, registersFor(body, bundle, known) - machine.registers());
       double chain =
-          Math.max(body.carriedChain(), body.longestChain() * Math.min(1, issue / LOOKAHEAD) / 2);
-      total += body.weight() * Math.max(issue, chain) * idleFactor(body, bundle, shaped);
+          Math.max(body.carriedChain(), body.longestChain() * Math.min(1, issue / LOOKAHEAD) * 0.8);
+      total +=
+          body.weight()
+              * Math.cbrt(Math.pow(issue, 3) + Math.pow(chain, 3))
+              * idleFactor(body, bundle, shaped);
     }
     return total / bundle.size();
   }
 
-  /** Whether a loop loads vectors that do not depend on the row. */
-  boolean sharesLoads(Bundle bundle) {
-    Shapes shaped = shapesOf(new Bundle(bundle.laneAxis(), bundle.lanes(), bundle.rowAxis(), 2));
+  /**
+   * Estimates the machine instructions for a bundle. An irregular access has some for each lane.
+   */
+  double codeSize(Bundle bundle) {
+    Shapes shaped = shapesOf(bundle);
+    double registers = Math.max(1, bundle.lanes() / machine.lanes());
     return bodies.stream()
-        .filter(body -> body.loop() != null)
         .flatMap(body -> body.instructions().stream())
+        .mapToDouble(
+            instruction -> {
+              Shape shape = shaped.of(instruction);
+              boolean irregular =
+                  instruction.opcode().accessesMemory()
+                      && !shaped.of(instruction.address()).isScalar();
+              return (irregular ? 2 * bundle.lanes() : shape.isScalar() ? 1 : registers)
+                  * (shape.perRow() ? bundle.rows() : 1)
+                  * (shaped.isMasked(instruction.block()) ? 2 : 1);
+            })
+        .sum();
+  }
+
+  /**
+   * Whether rows use the same cache lines: by the same loads in a loop, or by going across them.
+   */
+  boolean rowsShareLines(Bundle bundle) {
+    Shapes shaped = shapesOf(new Bundle(bundle.laneAxis(), bundle.lanes(), bundle.rowAxis(), 2));
+    Shapes crosswise = shapesOf(new Bundle(bundle.rowAxis(), 2, bundle.laneAxis(), 1));
+    return bodies.stream()
         .anyMatch(
-            load ->
-                load.opcode() == Opcode.LOAD
-                    && !shaped.of(load).isUniform()
-                    && !shaped.of(load).perRow());
+            body ->
+                body.instructions().stream()
+                    .filter(Instruction::isPlainAccess)
+                    .anyMatch(
+                        access ->
+                            !shaped.of(access.address()).isUniform()
+                                && (shaped.of(access.address()).perRow()
+                                    ? crosswise.isDense(access) && !shaped.isDense(access)
+                                    : body.loop() != null)));
   }
 
   /** A loop runs until its last lane is done. Trip counts that come from data differ the most. */

@@ -9,6 +9,8 @@ import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
 import dev.gantry.llvm.transform.DefinedArithmetic;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Emits an integer division or remainder. Processors divide integers one at a time, so a vector of
@@ -40,6 +42,61 @@ final class Division {
     if (divisor.isConstant() || bits > Long.SIZE) {
       return asIntegers(dividend, divisor);
     }
+    Shape shape = emission.shapes().of(division.operand(0));
+    if (shape.isScalar()
+        && shape.stride() == 1
+        && emission.shapes().of(division.operand(1)).isUniform()
+        && bits >= Integer.SIZE) {
+      return ofConsecutive(
+          values.get(division.operand(0), row),
+          values.get(division.operand(1), row),
+          () -> ofAny(dividend, divisor));
+    }
+    return ofAny(dividend, divisor);
+  }
+
+  /**
+   * Splitting an id into a row and a column takes one scalar division, if a row outlasts a vector.
+   */
+  private Value ofConsecutive(Value first, Value divisor, Supplier<Value> otherwise) {
+    Lanes lanes = emission.lanes();
+    long limit = Integer.MAX_VALUE - lanes.count();
+    Value applies =
+        builder.and(
+            builder.compare(Comparison.UNSIGNED_LESS, first, limit),
+            builder.compare(
+                Comparison.UNSIGNED_LESS,
+                builder.add(divisor, -lanes.count()),
+                limit - lanes.count()));
+    return Structured.choose(
+        builder,
+        applies,
+        lanes.widen(first.type()),
+        () -> {
+          Value width = builder.resize(divisor, Integer.SIZE, false);
+          Function<Opcode, Value> part =
+              opcode -> builder.binary(opcode, builder.resize(first, Integer.SIZE, false), width);
+          Value column = lanes.sequence(part.apply(Opcode.UREM), 1);
+          Value inNextRow =
+              builder.resize(
+                  builder.compare(Comparison.AT_LEAST, column, lanes.splat(width)),
+                  Integer.SIZE,
+                  true);
+          Value result =
+              isRemainder()
+                  ? builder.subtract(column, builder.and(inNextRow, lanes.splat(width)))
+                  : builder.subtract(lanes.splat(part.apply(Opcode.UDIV)), inNextRow);
+          return builder.resize(result, first.type().bits(), false);
+        },
+        otherwise);
+  }
+
+  private boolean isRemainder() {
+    return division.opcode() == Opcode.SREM || division.opcode() == Opcode.UREM;
+  }
+
+  private Value ofAny(Value dividend, Value divisor) {
+    int bits = division.type().bits();
     if (bits <= Integer.SIZE) {
       boolean fitsSigned =
           signed || bits < Integer.SIZE || emission.shapes().isNonNegative(division.operand(0));
@@ -96,8 +153,9 @@ final class Division {
             builder.cast(fitsSigned ? Opcode.FP_TO_SI : Opcode.FP_TO_UI, ratio, words),
             division.type().bits(),
             signed);
-    boolean remainder = division.opcode() == Opcode.SREM || division.opcode() == Opcode.UREM;
-    return remainder ? builder.subtract(dividend, builder.multiply(quotient, divisor)) : quotient;
+    return isRemainder()
+        ? builder.subtract(dividend, builder.multiply(quotient, divisor))
+        : quotient;
   }
 
   private Value toDouble(Value integer, boolean fitsSigned) {

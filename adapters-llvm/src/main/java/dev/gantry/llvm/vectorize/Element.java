@@ -42,6 +42,11 @@ record Element(Type type, int components, int componentSize) {
         : type;
   }
 
+  /** Whether the components together fill a small integer, from which shifts can take them. */
+  boolean isPacked() {
+    return components > 1 && (size() == Short.BYTES || size() == Integer.BYTES);
+  }
+
   /** Returns the type of the memory that dense lanes cover. */
   Type flat(int lanes) {
     return type.element().vector(lanes * components);

@@ -1,5 +1,6 @@
 package dev.gantry.llvm.vectorize;
 
+import dev.gantry.llvm.analysis.Address;
 import dev.gantry.llvm.analysis.Effects;
 import dev.gantry.llvm.builtins.Marker;
 import dev.gantry.llvm.ir.DataLayout;
@@ -41,7 +42,8 @@ record InstructionCost(
     boolean inRegisters =
         !shape.isScalar()
             && !instruction.type().isVoid()
-            && !feedsOnlyAddresses(instruction, shapes);
+            && !feedsOnlyAddresses(instruction, shapes)
+            && !isOnlyAnIndex(instruction, shapes);
     Parts parts =
         shape.isScalar() && !instruction.opcode().isAtomic()
             ? asScalar(instruction)
@@ -56,7 +58,9 @@ record InstructionCost(
   }
 
   double cycles(Bundle bundle, Machine machine) {
-    return (fixed + perRegister * registersOf(bytes, bundle, machine) + perLane * bundle.lanes())
+    return (fixed
+            + perRegister * registersOf(bytes, bundle, machine)
+            + perLane * bundle.lanes() * (bytes >= 16 ? crowding(bundle) : 1))
         * (perRow ? bundle.rows() : 1);
   }
 
@@ -104,8 +108,20 @@ record InstructionCost(
     if (feedsOnlyAddresses(instruction, shapes)) {
       return Parts.FREE;
     }
+    if (Marker.PREFETCH.marks(instruction)) {
+      return Parts.vector(0.2);
+    }
+    if (instruction.type().isBoolean()
+        && Verdicts.canDecide(instruction, shapes)
+        && instruction.users().stream()
+            .allMatch(user -> user.opcode() == Opcode.BRANCH || Verdicts.canDecide(user, shapes))) {
+      return new Parts(1, 0.05, 0);
+    }
+    if (isOnlyAnIndex(instruction, shapes)) {
+      return new Parts(0.8, 0, 0);
+    }
     if (Marker.CHECK.marks(instruction)) {
-      return shapes.of(instruction.operand(0)).isScalar()
+      return isGuessed(instruction.operand(0), shapes, layout)
           ? new Parts(0.5, 0, 0)
           : new Parts(1, 0.6, 0);
     }
@@ -117,7 +133,10 @@ record InstructionCost(
             ? new Parts(each + 4, 1, 0)
             : Parts.serial(each + (scalar ? 0 : 0.3));
       }
-      case BRANCH -> new Parts(1, 0.5, 0);
+      case BRANCH ->
+          Verdicts.canDecide(instruction.operand(0), shapes)
+              ? new Parts(1, 0.1, 0)
+              : new Parts(1, 0.5, 0);
       case PHI -> Parts.vector(shapes.isMasked(instruction.block()) ? 0.3 : 0);
       case UDIV, SDIV, UREM, SREM ->
           instruction.type().element().bits() > Integer.SIZE
@@ -173,7 +192,11 @@ record InstructionCost(
         address.hasStride()
             && (element.isDenseAt(address.stride()) || (load && address.stride() == 0));
     if (usable) {
-      return address.isScalar() ? Parts.vector(dense) : new Parts(2, dense + 0.7, each / 8);
+      return address.isScalar()
+          ? Parts.vector(dense)
+          : isGuessed(access.address(), shapes, layout)
+              ? new Parts(1, dense, each / 32)
+              : new Parts(2, dense + 0.7, each / 8);
     }
     long pitch = address.stride() / element.componentSize();
     return load && address.isScalar() && pitch > 0 && pitch <= Loads.MAX_PITCH
@@ -189,5 +212,25 @@ record InstructionCost(
             && instruction.opcode().isExtension()
             && instruction.users().stream()
                 .allMatch(user -> user.opcode() == Opcode.ELEMENT_POINTER));
+  }
+
+  private static boolean isGuessed(Value pointer, Shapes shapes, DataLayout layout) {
+    return shapes.of(pointer).hasStride() && Guesses.canGuess(Address.of(pointer, layout), shapes);
+  }
+
+  /** Whether a value is only tested by scalar code, on its way into addresses. */
+  private static boolean isOnlyAnIndex(Value value, Shapes shapes) {
+    return !shapes.of(value).isScalar()
+        && Guesses.canGuess(value, shapes)
+        && value.users().stream()
+            .allMatch(
+                user -> user.opcode() == Opcode.ELEMENT_POINTER || isOnlyAnIndex(user, shapes));
+  }
+
+  /**
+   * Lanes that each walk along records come back to their cache lines, unless others evict them.
+   */
+  private static double crowding(Bundle bundle) {
+    return 1 + Math.max(0, bundle.lanes() - 8) / 8.0;
   }
 }

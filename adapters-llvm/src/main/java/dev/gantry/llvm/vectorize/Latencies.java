@@ -54,7 +54,7 @@ final class Latencies {
     return switch (instruction.opcode()) {
       case PHI, FREEZE, BITCAST, ELEMENT_POINTER, EXTRACT_ELEMENT, INSERT_ELEMENT -> 0;
       case FDIV, UDIV, SDIV, UREM, SREM -> 13;
-      case LOAD -> 6;
+      case LOAD -> 12;
       case MUL, FADD, FSUB, FMUL, FCMP, FP_TO_SI, FP_TO_UI, SI_TO_FP, UI_TO_FP, FP_EXT, FP_TRUNC ->
           3;
       case CALL ->

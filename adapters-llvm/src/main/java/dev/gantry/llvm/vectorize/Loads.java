@@ -3,6 +3,7 @@ package dev.gantry.llvm.vectorize;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Comparison;
 import dev.gantry.llvm.ir.Instruction;
+import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Structured;
 import dev.gantry.llvm.ir.Type;
@@ -19,12 +20,14 @@ final class Loads {
   static final int MAX_PITCH = 4;
 
   private static final int PAGE_SIZE = 4096;
+  private static final int CACHE_LINE = 64;
 
   private final Emission emission;
   private final Builder builder;
   private final Lanes lanes;
   private final Masks masks;
   private final Locations locations;
+  private final Records records;
 
   Loads(Emission emission, Locations locations) {
     this.emission = emission;
@@ -32,6 +35,7 @@ final class Loads {
     builder = emission.builder();
     lanes = emission.lanes();
     masks = emission.masks();
+    records = new Records(emission);
   }
 
   Value emit(Instruction load, int row, Value mask) {
@@ -75,6 +79,24 @@ final class Loads {
         });
   }
 
+  /** Prefetches the cache lines of a contiguous access. Nothing else is worth the instructions. */
+  void prefetch(Value pointer, int row) {
+    if (emission.shapes().of(pointer).isScalar()
+        && locations.of(pointer, row) instanceof Location.Strided location) {
+      IrFunction prefetch =
+          builder.module().intrinsic("llvm.prefetch", List.of(location.root().type()));
+      for (long at = 0; at < location.stride() * lanes.count(); at += CACHE_LINE) {
+        builder.call(
+            prefetch,
+            List.of(
+                builder.advance(location.start(builder), at),
+                builder.int32(0),
+                builder.int32(3),
+                builder.int32(1)));
+      }
+    }
+  }
+
   /** The components of a short vector are loaded apart, since a load can broadcast at no cost. */
   private Value uniform(Instruction load, Value address) {
     Optional<Element> element = Element.of(load, emission.layout());
@@ -95,14 +117,15 @@ final class Loads {
   }
 
   private Value dense(Instruction load, Element element, Location.Strided location, Value mask) {
+    if (masks.isEveryLane(mask)
+        && records.transposes(element)
+        && !emission.machine().predicated()) {
+      return records.load(element, location);
+    }
     Type flat = element.flat(lanes.count());
     Value start = element.lowest(location, lanes.count(), builder);
     UnaryOperator<Value> toLanes =
-        data ->
-            lanes.deinterleave(
-                location.stride() < 0 ? Element.reversed(data, builder) : data,
-                element.type(),
-                element.components());
+        data -> fromUnits(element, location.stride() < 0 ? Element.reversed(data, builder) : data);
     if (masks.isEveryLane(mask) || Locations.isThreadPrivate(load.address(), emission.layout())) {
       return toLanes.apply(builder.load(flat, start));
     }
@@ -126,34 +149,46 @@ final class Loads {
         () -> toLanes.apply(builder.load(flat, start)),
         () ->
             emission.laneByLane(
-                load, mask, lane -> builder.load(load.type(), location.inLane(builder, lane))));
+                load,
+                mask,
+                lane -> builder.load(load.type(), location.byLane(builder).apply(lane))));
   }
 
   private Value gather(Element element, Location location, Value mask) {
     Type unit = element.unit(builder.context());
-    Value flat;
+    if (records.transposes(element)) {
+      return records.load(element, locations.withoutIdleLanes(location, mask));
+    }
     if (emission.machine().predicated() && !unit.isVector() && element.size() >= Integer.BYTES) {
       Value pointers = locations.asIndexed(location).pointers(builder);
       Type wide = lanes.widen(unit);
-      flat =
+      return fromUnits(
+          element,
           builder.call(
               builder.module().intrinsic("llvm.masked.gather", List.of(wide, pointers.type())),
-              List.of(pointers, builder.int32(1), mask, wide.zero()));
-    } else {
-      Location safe = locations.withoutIdleLanes(location, mask);
-      IntFunction<Value> inLane =
-          lane -> builder.load(unit, safe.inLane(builder, builder.int64(lane)));
-      if (unit.isVector()) {
-        return lanes.deinterleave(
+              List.of(pointers, builder.int32(1), mask, wide.zero())));
+    }
+    UnaryOperator<Value> address = locations.withoutIdleLanes(location, mask).byLane(builder);
+    IntFunction<Value> inLane = lane -> builder.load(unit, address.apply(builder.int64(lane)));
+    return unit.isVector()
+        ? lanes.deinterleave(
             lanes.concatenate(IntStream.range(0, lanes.count()).mapToObj(inLane).toList()),
             unit,
+            element.components())
+        : fromUnits(element, builder.compose(lanes.widen(unit), inLane));
+  }
+
+  /**
+   * Splits what was loaded as one number for each lane, or as the memory that dense lanes cover.
+   */
+  private Value fromUnits(Element element, Value data) {
+    return element.isPacked()
+        ? records.unpack(
+            element,
+            builder.cast(Opcode.BITCAST, data, lanes.widen(element.unit(builder.context()))))
+        : lanes.deinterleave(
+            builder.cast(Opcode.BITCAST, data, element.flat(lanes.count())),
+            element.type(),
             element.components());
-      }
-      flat = builder.compose(lanes.widen(unit), inLane);
-    }
-    return lanes.deinterleave(
-        builder.cast(Opcode.BITCAST, flat, element.flat(lanes.count())),
-        element.type(),
-        element.components());
   }
 }

@@ -1,7 +1,10 @@
 package dev.gantry.llvm.vectorize;
 
 import dev.gantry.llvm.ir.Builder;
+import dev.gantry.llvm.ir.Instruction;
+import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
+import java.util.function.UnaryOperator;
 
 /** Where each lane of a row points: a scalar part, and a part that differs by lane. */
 sealed interface Location {
@@ -14,23 +17,35 @@ sealed interface Location {
     return builder.advance(root(), offset());
   }
 
-  /** Returns the address of one lane. */
-  Value inLane(Builder builder, Value lane);
+  /** Returns the way to build the address of any one lane. */
+  UnaryOperator<Value> byLane(Builder builder);
 
   /** Lanes that are a constant number of bytes apart, which is zero for a broadcast. */
   record Strided(Value root, Value offset, long stride) implements Location {
     @Override
-    public Value inLane(Builder builder, Value lane) {
-      return builder.advance(start(builder), builder.multiply(lane, stride));
+    public UnaryOperator<Value> byLane(Builder builder) {
+      Value start = start(builder);
+      return lane -> builder.advance(start, builder.multiply(lane, stride));
     }
   }
 
   /** Lanes that each add a signed index times a positive scale. */
   record Indexed(Value root, Value offset, Value indices, long scale) implements Location {
+    /** The indices go through memory, from where one costs less to load than to extract. */
     @Override
-    public Value inLane(Builder builder, Value lane) {
-      return builder.advance(
-          start(builder), builder.resize(builder.extract(indices, lane), Long.SIZE, true), scale);
+    public UnaryOperator<Value> byLane(Builder builder) {
+      Type type = indices.type().element();
+      Instruction list = builder.variable(indices.type());
+      builder.store(indices, list).makeVolatile();
+      Value start = start(builder);
+      return lane ->
+          builder.advance(
+              start,
+              builder.resize(
+                  builder.load(type, builder.advance(list, lane, type.bits() / Byte.SIZE)),
+                  Long.SIZE,
+                  true),
+              scale);
     }
 
     /** Returns the address of every lane. */

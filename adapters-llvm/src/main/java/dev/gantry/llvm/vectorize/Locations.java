@@ -85,8 +85,11 @@ final class Locations {
       LongPredicate isUseful,
       Type result,
       Function<Location, Value> code) {
-    Location location = of(pointer, row);
     Shape shape = shapes.of(pointer);
+    if (isUseful.test(shape.stride()) && isGuessed(pointer)) {
+      return guessed(pointer, row, result, code);
+    }
+    Location location = of(pointer, row);
     if (!(location instanceof Location.Indexed indexed)
         || !shape.hasStride()
         || !isUseful.test(shape.stride())
@@ -126,8 +129,36 @@ final class Locations {
             indexed.root(),
             builder.add(indexed.offset(), builder.multiply(first, indexed.scale())),
             shape.stride());
-    return Structured.choose(
+    return Structured.chooseLikely(
         builder, holds, result, () -> code.apply(strided), () -> code.apply(indexed));
+  }
+
+  /** Whether scalar code can tell when a pointer's lanes have their likely stride. */
+  boolean isGuessed(Value pointer) {
+    return shapes.of(pointer).kind() == Shape.Kind.LIKELY_STRIDED
+        && Guesses.canGuess(Address.of(pointer, emission.layout()), shapes);
+  }
+
+  /** Emits code twice: for when the guess holds, and for when it does not. */
+  Value guessed(Value pointer, int row, Type result, Function<Location, Value> code) {
+    Address address = Address.of(pointer, emission.layout());
+    Guesses.Guess guess = new Guesses(emission).of(address, row);
+    var strided =
+        new Location.Strided(
+            values.get(address.root(), row), guess.first(), shapes.of(pointer).stride());
+    var arithmetic = new Arithmetic(emission);
+    return Structured.chooseLikely(
+        builder,
+        guess.holds(),
+        result,
+        () -> code.apply(strided),
+        () ->
+            code.apply(
+                values.withRecomputed(
+                    address.terms().stream().map(Address.Term::index).toList(),
+                    row,
+                    index -> arithmetic.emit(index, row),
+                    () -> of(pointer, row))));
   }
 
   /** Returns a location whose idle lanes point where an active one does. */

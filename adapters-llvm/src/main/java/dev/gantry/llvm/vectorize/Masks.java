@@ -49,6 +49,14 @@ final class Masks {
     return builder.resize(booleans, type.element().bits(), true);
   }
 
+  /**
+   * Returns a mask that LLVM cannot trace back to its booleans, and in which an idle lane with an
+   * undefined value is harmless.
+   */
+  Value frozen(Value booleans) {
+    return builder.freeze(of(booleans));
+  }
+
   Value toBooleans(Value mask) {
     return machine.predicated() ? mask : builder.compare(Comparison.LESS, mask, 0);
   }

@@ -19,14 +19,20 @@ public record Region(IrFunction function, ControlFlow flow, DataLayout layout, l
     function.runPasses("lower-switch");
     List<Block> ends =
         function.blocks().stream().filter(block -> block.successors().isEmpty()).toList();
+    if (ends.size() != 1 || ends.getFirst().instructions().size() > 1) {
+      unifyEnds(ends, function, builder);
+    }
+    function.runPasses("fix-irreducible,loop-simplify,lcssa");
+    return new Region(
+        function, new ControlFlow(function), builder.module().layout(), largestObject);
+  }
+
+  private static void unifyEnds(List<Block> ends, IrFunction function, Builder builder) {
     Block exit = function.addBlock("exit");
     builder.atEnd(exit).returnVoid();
     for (Block end : ends) {
       end.terminator().erase();
       builder.atEnd(end).jump(exit);
     }
-    function.runPasses("fix-irreducible,loop-simplify,lcssa");
-    return new Region(
-        function, new ControlFlow(function), builder.module().layout(), largestObject);
   }
 }

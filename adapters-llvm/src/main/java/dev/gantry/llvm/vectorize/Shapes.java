@@ -82,6 +82,13 @@ public final class Shapes {
         && Set.copyOf(flow.successors(block)).size() > 1;
   }
 
+  /** Whether the lanes of a load or a store are likely to be neighbours in memory. */
+  public boolean isDense(Instruction access) {
+    Shape address = of(access.address());
+    return address.hasStride()
+        && Math.abs(address.stride()) == layout.accessSize(access.accessType());
+  }
+
   /** Whether a block may run for only some of the work-items. */
   public boolean isMasked(Block block) {
     return linearization.isMasked(block);

@@ -1,12 +1,15 @@
 package dev.gantry.llvm.vectorize;
 
 import dev.gantry.llvm.ir.Builder;
+import dev.gantry.llvm.ir.Comparison;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.Opcode;
+import dev.gantry.llvm.ir.Structured;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Emits stores: of one lane, contiguous or scattered. Memory that others can see is never
@@ -18,6 +21,7 @@ final class Stores {
   private final Lanes lanes;
   private final Masks masks;
   private final Locations locations;
+  private final Records records;
 
   Stores(Emission emission, Locations locations) {
     this.emission = emission;
@@ -25,6 +29,7 @@ final class Stores {
     builder = emission.builder();
     lanes = emission.lanes();
     masks = emission.masks();
+    records = new Records(emission);
   }
 
   /** Returns the mask, since a store has no value. */
@@ -62,7 +67,7 @@ final class Stores {
         });
   }
 
-  /** Returns false if the processor has no way to do it. */
+  /** Returns false if the processor has no way to do it, or a better one. */
   private boolean dense(
       Instruction store, Element element, Location.Strided location, int row, Value mask) {
     boolean ownMemory = Locations.isThreadPrivate(store.address(), emission.layout());
@@ -71,8 +76,13 @@ final class Stores {
         && !emission.machine().masksAccessesOf(element.componentSize())) {
       return false;
     }
+    if (masks.isEveryLane(mask)
+        && records.transposes(element)
+        && !emission.machine().predicated()) {
+      return false;
+    }
     Value start = element.lowest(location, lanes.count(), builder);
-    Value interleaved = lanes.interleave(emission.values().wide(store.operand(0), row));
+    Value interleaved = flat(element, emission.values().wide(store.operand(0), row));
     Value data = location.stride() < 0 ? Element.reversed(interleaved, builder) : interleaved;
     if (masks.isEveryLane(mask)) {
       builder.store(data, start);
@@ -82,28 +92,71 @@ final class Stores {
     if (ownMemory) {
       builder.store(builder.select(wanted, data, builder.load(data.type(), start)), start);
     } else {
-      builder.call(
-          builder.module().intrinsic("llvm.masked.store", List.of(data.type(), start.type())),
-          List.of(data, start, builder.int32(1), wanted));
+      masked(data, start, wanted, element.componentSize());
     }
     return true;
   }
 
-  private void scatter(Instruction store, Element element, Location location, int row, Value mask) {
-    Value data = store.operand(0);
-    Type unit = element.unit(builder.context());
-    if (unit.equals(data.type()) || emission.shapes().of(data).isUniform()) {
-      masks.forEachLane(
-          mask,
-          lane ->
-              builder.store(
-                  emission.values().inLane(data, row, lane), location.inLane(builder, lane)));
+  /**
+   * Without mask registers a masked store is slow, so it is kept for the registers that need one.
+   */
+  private void masked(Value data, Value start, Value wanted, int componentSize) {
+    int length =
+        Math.min(data.type().length(), emission.machine().lanes() * Integer.BYTES / componentSize);
+    if (emission.machine().predicated() || data.type().length() % length != 0) {
+      maskedAtOnce(data, start, wanted);
       return;
     }
-    Value packed =
+    for (int at = 0; at < data.type().length(); at += length) {
+      long first = at;
+      Value part = builder.shuffle(data, length, lane -> first + lane);
+      Value partWanted = builder.shuffle(wanted, length, lane -> first + lane);
+      Value bits = builder.cast(Opcode.BITCAST, partWanted, builder.context().integer(length));
+      Value address = builder.advance(start, first * componentSize);
+      Structured.either(
+          builder,
+          builder.compare(Comparison.EQUAL, bits, -1),
+          () -> builder.store(part, address),
+          () ->
+              Structured.when(
+                  builder,
+                  builder.compare(Comparison.NOT_EQUAL, bits, 0),
+                  () -> maskedAtOnce(part, address, partWanted)));
+    }
+  }
+
+  private void maskedAtOnce(Value data, Value start, Value wanted) {
+    builder.call(
+        builder.module().intrinsic("llvm.masked.store", List.of(data.type(), start.type())),
+        List.of(data, start, builder.int32(1), wanted));
+  }
+
+  private void scatter(Instruction store, Element element, Location location, int row, Value mask) {
+    Value data = store.operand(0);
+    boolean uniform = emission.shapes().of(data).isUniform();
+    if (masks.isEveryLane(mask) && records.transposes(element) && !uniform) {
+      records.store(element, emission.values().wide(data, row), location);
+      return;
+    }
+    UnaryOperator<Value> address = location.byLane(builder);
+    Type unit = element.unit(builder.context());
+    if (unit.equals(data.type()) || uniform) {
+      masks.forEachLane(
+          mask,
+          lane -> builder.store(emission.values().inLane(data, row, lane), address.apply(lane)));
+      return;
+    }
+    Value units =
         builder.cast(
-            Opcode.BITCAST, lanes.interleave(emission.values().wide(data, row)), lanes.widen(unit));
+            Opcode.BITCAST, flat(element, emission.values().wide(data, row)), lanes.widen(unit));
     masks.forEachLane(
-        mask, lane -> builder.store(builder.extract(packed, lane), location.inLane(builder, lane)));
+        mask, lane -> builder.store(builder.extract(units, lane), address.apply(lane)));
+  }
+
+  /** Lays out the lanes' values as they would be in memory, side by side. */
+  private Value flat(Element element, Value wide) {
+    return element.isPacked()
+        ? builder.cast(Opcode.BITCAST, records.pack(element, wide), element.flat(lanes.count()))
+        : lanes.interleave(wide);
   }
 }

@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Maps a region's values to the emitted ones. A block may be emitted several times, so a value that
@@ -27,6 +29,7 @@ final class Values {
   private final Map<Key, List<Definition>> definitions = new HashMap<>();
   private final Map<Key, Instruction> variables = new LinkedHashMap<>();
   private final Map<Key, Value> inThisBlock = new HashMap<>();
+  private final Map<Key, Value> recomputed = new HashMap<>();
   private Block start;
 
   Values(Builder builder, Shapes shapes, Lanes lanes) {
@@ -61,12 +64,15 @@ final class Values {
     if (!(value instanceof Instruction)) {
       return value.isUndefined() ? value.type().zero() : value;
     }
-    return inThisBlock.computeIfAbsent(
-        new Key(value, shapes.of(value).perRow() ? row : 0),
-        key ->
-            aside
-                .atStart(start)
-                .load(variables.computeIfAbsent(key, _ -> builder.variable(typeOf(value)))));
+    Value fresh = recomputed.get(keyOf(value, row));
+    return fresh != null
+        ? fresh
+        : inThisBlock.computeIfAbsent(
+            keyOf(value, row),
+            key ->
+                aside
+                    .atStart(start)
+                    .load(variables.computeIfAbsent(key, _ -> builder.variable(typeOf(value)))));
   }
 
   /** Returns a value in every lane. */
@@ -105,5 +111,30 @@ final class Values {
                         aside
                             .before(definition.block().terminator())
                             .store(definition.emitted(), variable)));
+  }
+
+  /**
+   * Runs code with the lanes of some values computed anew. In a rare path, that spares the usual
+   * one from computing them at all.
+   */
+  <T> T withRecomputed(
+      List<Value> wanted, int row, Function<Instruction, Value> emit, Supplier<T> code) {
+    wanted.forEach(value -> recompute(value, row, emit));
+    T result = code.get();
+    recomputed.clear();
+    return result;
+  }
+
+  private void recompute(Value value, int row, Function<Instruction, Value> emit) {
+    if (value instanceof Instruction computed
+        && !shapes.of(value).isScalar()
+        && !recomputed.containsKey(keyOf(value, row))) {
+      computed.inputs().forEach(input -> recompute(input, row, emit));
+      recomputed.put(keyOf(value, row), emit.apply(computed));
+    }
+  }
+
+  private Key keyOf(Value value, int row) {
+    return new Key(value, shapes.of(value).perRow() ? row : 0);
   }
 }

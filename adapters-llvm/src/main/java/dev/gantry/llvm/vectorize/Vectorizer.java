@@ -126,7 +126,14 @@ public final class Vectorizer {
       if (instruction.opcode() == Opcode.PHI) {
         List<Instruction> rows = arrivingAt(instruction);
         IntStream.range(0, rows.size())
-            .forEach(row -> values.define(instruction, row, builder.load(rows.get(row))));
+            .forEach(
+                row ->
+                    values.define(
+                        instruction,
+                        row,
+                        isMask(instruction)
+                            ? masks.toBooleans(builder.load(rows.get(row)))
+                            : builder.load(rows.get(row))));
       } else if (!instruction.isTerminator()) {
         widener.emit(instruction, active);
       }
@@ -156,20 +163,12 @@ public final class Vectorizer {
   private void split(Block block, Linearization.Copy copy, List<Value> active) {
     List<Block> targets = flow.successors(block);
     Value condition = block.terminator().operand(0);
-    List<Value> taken = byRow(row -> masks.of(values.wide(condition, row)));
     if (!copy.isMasked()) {
-      boolean scalar = emission.shapes().of(condition).isUniform();
-      List<Value> rows =
-          scalar
-              ? byRow(row -> values.get(condition, row))
-              : taken.subList(0, emission.rowsOf(condition));
-      sideExit(
-          scalar ? rows.stream().reduce(builder::and).orElseThrow() : masks.all(rows),
-          () -> follow(block, targets.getFirst(), copy, active));
-      sideExit(
-          builder.not(scalar ? masks.union(rows) : masks.any(rows)),
-          () -> follow(block, targets.getLast(), copy, active));
+      Verdicts.Verdict verdict = new Verdicts(emission).of(condition);
+      sideExit(verdict.allTrue(), () -> follow(block, targets.getFirst(), copy, active));
+      sideExit(verdict.allFalse(), () -> follow(block, targets.getLast(), copy, active));
     }
+    List<Value> taken = byRow(row -> masks.frozen(values.wide(condition, row)));
     BitSet occupied = plan.waitingDuring(copy);
     send(
         block,
@@ -206,7 +205,10 @@ public final class Vectorizer {
       List<Instruction> rows = arrivingAt(phi);
       boolean scalar = emission.shapes().of(phi).isScalar();
       for (int row = 0; row < rows.size(); row++) {
-        Value value = scalar ? values.get(incoming, row) : values.wide(incoming, row);
+        Value value =
+            scalar
+                ? values.get(incoming, row)
+                : isMask(phi) ? masks.of(values.wide(incoming, row)) : values.wide(incoming, row);
         if (joinsOthers && !scalar) {
           Value mask = rows.size() == lanes.size() ? lanes.get(row) : masks.union(lanes);
           value =
@@ -261,11 +263,15 @@ public final class Vectorizer {
         phi,
         _ ->
             IntStream.range(0, emission.rowsOf(phi))
-                .mapToObj(_ -> builder.variable(values.typeOf(phi)))
+                .mapToObj(_ -> builder.variable(isMask(phi) ? masks.type() : values.typeOf(phi)))
                 .toList());
   }
 
   private <T> List<T> byRow(IntFunction<T> row) {
     return IntStream.range(0, emission.bundle().rows()).mapToObj(row).toList();
+  }
+
+  private boolean isMask(Instruction phi) {
+    return phi.type().isBoolean() && !emission.shapes().of(phi).isUniform();
   }
 }

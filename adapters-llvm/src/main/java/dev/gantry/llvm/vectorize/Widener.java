@@ -73,6 +73,9 @@ final class Widener {
   private void emitMarker(Marker marker, Instruction call, List<Value> active) {
     switch (marker) {
       case CHECK -> masked(call, active, (row, mask) -> checks.emit(Check.of(call), row, mask));
+      case PREFETCH ->
+          IntStream.range(0, emission.rowsOf(call))
+              .forEach(row -> loads.prefetch(call.operand(0), row));
       case FAIL ->
           eachActiveRow(
               emission.bundle().rows(),

@@ -1,5 +1,6 @@
-package dev.gantry.llvm.transform;
+package dev.gantry.llvm.vectorize;
 
+import dev.gantry.domain.Size;
 import dev.gantry.domain.SourceLocation;
 import dev.gantry.llvm.analysis.Address;
 import dev.gantry.llvm.analysis.Effects;
@@ -7,10 +8,10 @@ import dev.gantry.llvm.ir.Block;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.DataLayout;
 import dev.gantry.llvm.ir.Instruction;
-import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
+import dev.gantry.llvm.transform.SourceLines;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Merges the loads, or the stores, of neighbouring fields of one record into one access of a short
@@ -32,26 +34,37 @@ public final class AccessMerging {
   private static final int MAX_FIELDS = 8;
   private static final int WINDOW = 48;
 
-  /**
-   * The variable part of an address.
-   *
-   * @param pitch the least distance between two addresses that it can give
-   */
-  private record Item(Value root, List<Address.Term> terms, long pitch) {}
+  /** The variable part of an address. */
+  private record Item(Value root, List<Address.Term> terms) {}
 
   private record Access(Instruction instruction, Item item, long offset, long size) {}
 
   private final Builder builder;
   private final Predicate<Value> isOwnObject;
 
-  /** Takes the test of whether a root pointer's memory overlaps that of no other such root. */
-  public AccessMerging(Builder builder, Predicate<Value> isOwnObject) {
+  private final List<Shapes> byAxis;
+
+  private AccessMerging(Region region, Size group, Builder builder, Predicate<Value> isOwnObject) {
     this.builder = builder;
     this.isOwnObject = isOwnObject;
+    byAxis =
+        IntStream.range(0, Size.DIMENSIONS)
+            .filter(axis -> axis == 0 || group.get(axis) > 1)
+            .mapToObj(axis -> Shapes.within(new Bundle(axis, 2, axis == 0 ? 1 : 0, 1), region))
+            .toList();
   }
 
-  public void run(IrFunction function) {
-    for (Block block : function.blocks()) {
+  /**
+   * Merges within each block.
+   *
+   * @param isOwnObject tells whether a root pointer's memory overlaps that of no other such root
+   */
+  public static void run(Region region, Size group, Builder builder, Predicate<Value> isOwnObject) {
+    new AccessMerging(region, group, builder, isOwnObject).mergeIn(region.flow().blocks());
+  }
+
+  private void mergeIn(List<Block> blocks) {
+    for (Block block : blocks) {
       // Loads move up and stores move down, so each direction is judged on the other's result.
       for (Opcode kind : List.of(Opcode.LOAD, Opcode.STORE)) {
         List<Access> run = new ArrayList<>();
@@ -93,16 +106,19 @@ public final class AccessMerging {
     }
   }
 
-  private static boolean isField(Access access) {
+  /** Accesses that are contiguous across work-items are as good as they can be already. */
+  private boolean isField(Access access) {
     Type type = access.instruction().accessType();
     return (type.isFloating() || (type.isInteger() && type.bits() == access.size() * Byte.SIZE))
-        && access.item().pitch() > access.size();
+        && byAxis.stream().noneMatch(shapes -> shapes.isDense(access.instruction()))
+        && byAxis.stream()
+            .anyMatch(shapes -> !shapes.of(access.instruction().address()).isUniform());
   }
 
   /**
    * Returns the unbroken run of fields of one size around the first, in the order of their offsets.
    */
-  private static List<Access> neighbours(Access first, List<Access> window) {
+  private List<Access> neighbours(Access first, List<Access> window) {
     Map<Long, Access> byOffset = new HashMap<>();
     for (Access other : window) {
       if (other.item().equals(first.item())
@@ -112,8 +128,12 @@ public final class AccessMerging {
         byOffset.putIfAbsent(other.offset(), other);
       }
     }
-    long pitch = first.item().pitch();
-    long start = Math.floorDiv(first.offset(), pitch) * pitch;
+    // A record does not reach into the next work-item's.
+    Shape address = byAxis.getFirst().of(first.instruction().address());
+    boolean regular = address.hasStride() && Math.abs(address.stride()) > first.size();
+    long pitch = regular ? Math.abs(address.stride()) : Integer.MAX_VALUE;
+    long start =
+        regular ? Math.floorDiv(first.offset(), pitch) * pitch : first.offset() - pitch / 2;
     Deque<Access> fields = new ArrayDeque<>(List.of(first));
     for (long at = first.offset() - first.size();
         at >= start && fields.size() < MAX_FIELDS && byOffset.containsKey(at);
@@ -188,12 +208,10 @@ public final class AccessMerging {
     Address address = Address.of(instruction.address(), layout);
     List<Address.Term> terms = new ArrayList<>();
     long offset = address.constant();
-    long pitch = Long.MAX_VALUE;
     for (Address.Term term : address.terms()) {
       Value index = term.index();
       if (term.direct()
           && term.bits() == Integer.SIZE
-          && Math.abs(term.scale()) > 0
           && index instanceof Instruction sum
           && sum.isAddition()
           && isSmall(sum.operand(1))) {
@@ -201,32 +219,12 @@ public final class AccessMerging {
         index = sum.operand(0);
       }
       terms.add(new Address.Term(index, term.scale(), term.unsigned(), true));
-      pitch = Math.min(pitch, Math.abs(term.scale() * granularity(index, 4)));
     }
-    var item = new Item(address.root(), terms, terms.isEmpty() ? 0 : pitch);
+    var item = new Item(address.root(), terms);
     return new Access(instruction, item, offset, layout.accessSize(instruction.accessType()));
   }
 
   private static boolean isSmall(Value value) {
     return Math.abs(value.asLong().orElse(Long.MAX_VALUE)) < Short.MAX_VALUE;
-  }
-
-  /** Returns a number that an index is likely always a multiple of, apart from a constant. */
-  private static long granularity(Value index, int depth) {
-    if (depth == 0 || !(index instanceof Instruction computed)) {
-      return index.isConstant() ? Integer.MAX_VALUE : 1;
-    }
-    if (computed.isAddition()) {
-      return Math.min(
-          granularity(computed.operand(0), depth - 1), granularity(computed.operand(1), depth - 1));
-    }
-    return Math.abs(
-        Address.factorOf(computed)
-            .orElse(
-                computed.opcode() == Opcode.MUL
-                    ? Math.max(
-                        granularity(computed.operand(0), depth - 1),
-                        granularity(computed.operand(1), depth - 1))
-                    : 1));
   }
 }
