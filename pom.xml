@@ -14,6 +14,7 @@
     <module>domain</module>
     <module>ports</module>
     <module>adapters-llvm</module>
+    <module>adapters-cuda</module>
     <module>app</module>
   </modules>
 
@@ -41,6 +42,11 @@
       <dependency>
         <groupId>dev.gantry</groupId>
         <artifactId>gantry-adapters-llvm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
+        <artifactId>gantry-adapters-cuda</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -30,6 +30,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.gantry</groupId>
+      <artifactId>gantry-adapters-cuda</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>

@@ -5,9 +5,9 @@ import dev.gantry.domain.GantryException;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
+import dev.gantry.domain.invoke.ValueEncoding;
+import dev.gantry.lifetime.Lifetime;
 import dev.gantry.ports.Argument;
-import java.lang.foreign.MemorySegment;
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -111,26 +111,16 @@ final class Arguments {
   }
 
   private GantryException mismatch(Parameter parameter, String expected, @Nullable Object value) {
-    return refuse(parameter, "expected " + expected + ", but got " + describe(value));
+    return refuse(
+        parameter,
+        "expected "
+            + expected
+            + ", but got "
+            + (value instanceof Buffer ? value : ValueEncoding.describe(value)));
   }
 
   private GantryException refuse(Parameter parameter, String reason) {
-    return parameter.refuse(kernel.name(), reason);
-  }
-
-  private static String describe(@Nullable Object value) {
-    return switch (value) {
-      case null -> "null";
-      case Buffer buffer -> buffer.toString();
-      case Number number -> "the " + number.getClass().getSimpleName() + " " + number;
-      case MemorySegment segment -> "a MemorySegment of " + segment.byteSize() + " bytes";
-      default ->
-          value.getClass().isArray()
-              ? value.getClass().componentType().getSimpleName()
-                  + "["
-                  + Array.getLength(value)
-                  + "]"
-              : value.getClass().getSimpleName();
-    };
+    return ErrorCode.INVALID_ARGUMENT.error(
+        "kernel '" + kernel.name() + "', " + parameter + ": " + reason);
   }
 }

@@ -2,6 +2,7 @@ package dev.gantry;
 
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.ScalarType;
+import dev.gantry.lifetime.Lifetime;
 import dev.gantry.ports.DeviceMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;

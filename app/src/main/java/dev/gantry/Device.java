@@ -5,10 +5,12 @@ import dev.gantry.domain.DeviceInfo;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Source;
+import dev.gantry.lifetime.Lifetime;
 import dev.gantry.pipeline.Pipeline;
 import dev.gantry.ports.DeviceMemory;
 import dev.gantry.ports.DeviceSession;
 import dev.gantry.ports.SymbolResolver;
+import dev.gantry.profile.Profiler;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.LongFunction;
@@ -20,6 +22,7 @@ public final class Device {
   private final DeviceSession session;
   private final Pipeline pipeline;
   private final SymbolResolver symbols;
+  private final Profiler profiler;
   private final Lifetime lifetime;
 
   Device(
@@ -27,7 +30,9 @@ public final class Device {
       DeviceSession session,
       Pipeline pipeline,
       SymbolResolver symbols,
+      Profiler profiler,
       Lifetime owner) {
+    this.profiler = profiler;
     this.info = info;
     this.session = session;
     this.pipeline = pipeline;
@@ -139,6 +144,10 @@ public final class Device {
   @Override
   public String toString() {
     return info.id();
+  }
+
+  Profiler profiler() {
+    return profiler;
   }
 
   private Buffer allocate(

@@ -8,10 +8,20 @@ import com.google.inject.Singleton;
 import dev.gantry.domain.DeviceInfo;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
+import dev.gantry.domain.Source;
+import dev.gantry.jit.HostRuntime;
+import dev.gantry.jit.ModuleLoader;
+import dev.gantry.jit.ModuleSpec;
+import dev.gantry.jit.NativeModule;
+import dev.gantry.lifetime.Lifetime;
 import dev.gantry.pipeline.Pipeline;
 import dev.gantry.ports.DeviceRuntime;
+import dev.gantry.ports.HostLoader;
+import dev.gantry.ports.Inspector;
 import dev.gantry.ports.SymbolResolver;
+import dev.gantry.ports.TargetCatalog;
 import dev.gantry.ports.plugin.BackendModule;
+import dev.gantry.profile.Profiler;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
@@ -44,12 +54,21 @@ public final class Gantry implements AutoCloseable {
   private final SymbolResolver symbols;
   private final Map<String, Device> opened = new ConcurrentHashMap<>();
   private final Lifetime lifetime;
+  private final Compiler compiler;
+  private final ModuleLoader modules;
+  private final HostRuntime hostRuntime;
+  private final Profiler profiler;
 
   @Inject
   Gantry(
       Set<DeviceRuntime> runtimes,
       Set<SymbolResolver> resolvers,
+      Set<Inspector> inspectors,
+      Set<TargetCatalog> catalogs,
+      Set<HostLoader> loaders,
       Pipeline pipeline,
+      HostRuntime runtime,
+      Profiler profiler,
       ShutdownActions shutdown) {
     this.runtimes = runtimes;
     this.pipeline = pipeline;
@@ -57,6 +76,10 @@ public final class Gantry implements AutoCloseable {
         symbol ->
             resolvers.stream().flatMap(resolver -> resolver.resolve(symbol).stream()).findFirst();
     lifetime = Lifetime.root("this Gantry", shutdown::run);
+    compiler = new Compiler(pipeline, inspectors, catalogs, lifetime);
+    modules = new ModuleLoader(pipeline, loaders, symbols, runtime, profiler, lifetime);
+    this.hostRuntime = runtime;
+    this.profiler = profiler;
   }
 
   /**
@@ -111,7 +134,35 @@ public final class Gantry implements AutoCloseable {
                 parts.group(1) + ":" + index, _ -> openDevice(id, parts.group(1), index)));
   }
 
-  /** Waits for the work under way, and then frees every program, buffer and device. */
+  /** Returns the compiler, which needs no device. */
+  public Compiler compiler() {
+    return compiler;
+  }
+
+  /** Builds host code, loads it into this process, and runs its constructors. */
+  public NativeModule load(Source... sources) {
+    return load(ModuleSpec.of(sources.length == 0 ? "libraries" : sources[0].name(), sources));
+  }
+
+  public NativeModule load(ModuleSpec module) {
+    return loadAll(module).values().iterator().next();
+  }
+
+  /** Loads modules that name each other as dependencies, all or none, and returns them by name. */
+  public Map<String, NativeModule> loadAll(ModuleSpec... specs) {
+    return modules.loadAll(List.of(specs));
+  }
+
+  /** Returns the settings of the runtime that host modules share. */
+  public HostRuntime hostRuntime() {
+    return hostRuntime;
+  }
+
+  public Profiler profiler() {
+    return profiler;
+  }
+
+  /** Waits for the work under way, and then frees every module, program, buffer and device. */
   @Override
   public void close() {
     lifetime.close();
@@ -144,7 +195,7 @@ public final class Gantry implements AutoCloseable {
     if (info.reason() != null) {
       throw unavailable(id, info.reason());
     }
-    return new Device(info, runtime.open(index), pipeline, symbols, lifetime);
+    return new Device(info, runtime.open(index), pipeline, symbols, profiler, lifetime);
   }
 
   private static GantryException unavailable(String id, String reason) {

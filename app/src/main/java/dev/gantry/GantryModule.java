@@ -4,11 +4,17 @@ import com.google.inject.AbstractModule;
 import com.google.inject.multibindings.Multibinder;
 import dev.gantry.cache.DiskCache;
 import dev.gantry.cache.MemoryCache;
+import dev.gantry.jit.ModuleLoader;
 import dev.gantry.ports.Cache;
 import dev.gantry.ports.DeviceRuntime;
+import dev.gantry.ports.Header;
+import dev.gantry.ports.HostLoader;
+import dev.gantry.ports.Inspector;
+import dev.gantry.ports.PipelinePass;
 import dev.gantry.ports.Shutdown;
 import dev.gantry.ports.Step;
 import dev.gantry.ports.SymbolResolver;
+import dev.gantry.ports.TargetCatalog;
 import dev.gantry.ports.ToolRunner;
 import dev.gantry.tools.ProcessRunner;
 
@@ -22,6 +28,13 @@ public final class GantryModule extends AbstractModule {
     Multibinder.newSetBinder(binder(), DeviceRuntime.class);
     Multibinder.newSetBinder(binder(), Step.class);
     Multibinder.newSetBinder(binder(), SymbolResolver.class);
+    Multibinder.newSetBinder(binder(), PipelinePass.class);
+    Multibinder.newSetBinder(binder(), Inspector.class);
+    Multibinder.newSetBinder(binder(), TargetCatalog.class);
+    Multibinder.newSetBinder(binder(), HostLoader.class);
+    Multibinder.newSetBinder(binder(), Header.class)
+        .addBinding()
+        .toInstance(ModuleLoader.runtimeHeader());
     bind(Cache.class).toInstance(new MemoryCache(DiskCache.forUser()));
     bind(ToolRunner.class).toInstance(new ProcessRunner());
     bind(Shutdown.class).to(ShutdownActions.class);

@@ -63,6 +63,8 @@ public final class Kernel {
             program.device(),
             arguments == null ? Collections.singletonList(null) : Arrays.asList(arguments));
     return new Launch(
+        name(),
+        program.device().profiler(),
         program.lifetime(),
         bound,
         program

@@ -6,6 +6,7 @@ import dev.gantry.domain.BuildReport;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.KernelSignature;
+import dev.gantry.lifetime.Lifetime;
 import java.util.List;
 
 /** Kernels that have been built for a device. It closes with its {@link Gantry} at the latest. */

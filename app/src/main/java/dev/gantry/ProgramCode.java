@@ -1,19 +1,22 @@
 package dev.gantry;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.BuildReport;
 import dev.gantry.domain.BuildRequest;
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.Fit;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Source;
+import dev.gantry.domain.Target;
 import dev.gantry.domain.Variant;
+import dev.gantry.domain.binary.Bundle;
 import dev.gantry.pipeline.BuildRecorder;
+import dev.gantry.pipeline.Inputs;
 import dev.gantry.pipeline.KeyedLock;
 import dev.gantry.pipeline.Pipeline;
 import dev.gantry.ports.Argument;
@@ -52,23 +55,56 @@ final class ProgramCode {
       SymbolResolver symbols,
       BuildOptions options,
       List<Source> sources) {
-    if (sources.isEmpty()) {
-      throw ErrorCode.INVALID_ARGUMENT.error("a program needs at least one source");
-    }
     this.session = session;
     this.pipeline = pipeline;
     this.symbols = symbols;
     request = new BuildRequest(session.target(), options, null);
     recorder = new BuildRecorder();
-    specializer = session.specializer().orElse(null);
-    Set<ImageKind> goals =
-        specializer == null
-            ? session.loads()
-            : pipeline.kindsBeforeCodeGeneration(session.target());
+    List<Image> inputs =
+        Inputs.toImages(
+            sources.stream().map(ProgramCode::unwrapped).toList(),
+            "this device",
+            entry ->
+                pipeline.reaches(entry.kind(), session.loads(), session.target())
+                    ? session.fit(entry.target())
+                    : Fit.NONE);
+    inputs.forEach(this::requireFit);
+    Set<ImageKind> beforeCode = pipeline.kindsBeforeCodeGeneration(session.target());
+    specializer =
+        session
+            .specializer()
+            .filter(
+                _ ->
+                    inputs.stream()
+                        .allMatch(
+                            input -> pipeline.reaches(input.kind(), beforeCode, session.target())))
+            .orElse(null);
     image =
-        pipeline.build(sources.stream().map(Source::toImage).toList(), goals, request, recorder);
-    requireResolved();
+        pipeline.build(
+            inputs, specializer == null ? session.loads() : beforeCode, request, recorder);
+    requireFit(image);
+    if (specializer != null) {
+      requireResolved();
+    }
     whole = specializer == null ? session.load(image, symbols) : null;
+  }
+
+  /** A host object that embeds a bundle stands for that bundle. */
+  private static Source unwrapped(Source source) {
+    return source.kind().equals(ImageKind.BUNDLE)
+        ? source
+        : Bundle.in(source).map(bundle -> bundle.toSource(source.name())).orElse(source);
+  }
+
+  private void requireFit(Image input) {
+    Target built = input.target();
+    if (built != null && session.fit(built) == Fit.NONE) {
+      throw ErrorCode.UNSUPPORTED.error(
+          input.name()
+              + " was built for "
+              + built.withoutFeatures()
+              + ", and this device cannot run that code; build it for this device, or as portable IR");
+    }
   }
 
   String name() {
@@ -129,15 +165,12 @@ final class ProgramCode {
   }
 
   private void requireResolved() {
-    String undefined =
+    List<Image.Import> undefined =
         image.imports().stream()
             .filter(needed -> symbols.resolve(needed.symbol()).isEmpty())
-            .map(
-                needed ->
-                    "undefined symbol '" + needed.displayName() + "', used in " + needed.file())
-            .collect(joining("\n"));
+            .toList();
     if (!undefined.isEmpty()) {
-      throw ErrorCode.LINK_FAILED.error(undefined);
+      throw Image.Import.undefined(undefined);
     }
   }
 }

@@ -17,7 +17,7 @@ final class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.gantry");
 
-  private static final List<String> ADAPTERS = List.of("dev.gantry.llvm..");
+  private static final List<String> ADAPTERS = List.of("dev.gantry.llvm..", "dev.gantry.cuda..");
   private static final String DOMAIN = "dev.gantry.domain..";
   private static final String PORTS = "dev.gantry.ports..";
   private static final String GUICE = "com.google.inject..";
@@ -47,6 +47,7 @@ final class ArchitectureTest {
   @Test
   void anAdapterUsesOnlyThePortsAndItsOwnLibraries() {
     usesOnly("dev.gantry.llvm..", DOMAIN, PORTS, GUICE, "org.bytedeco..");
+    usesOnly("dev.gantry.cuda..", DOMAIN, PORTS, GUICE);
   }
 
   @Test

@@ -86,11 +86,7 @@ final class BackendTest {
 
   @Test
   void aRouteIsPlannedThroughTheStepsOfSeveralBackEnds() {
-    try (Gantry gantry =
-        Gantry.open(
-            new FakeBackend(),
-            ServiceLoader.load(BackendModule.class).findFirst().orElseThrow(),
-            new FakeBackend())) {
+    try (Gantry gantry = Gantry.open(new FakeBackend(), llvm(), new FakeBackend())) {
       Device cpu = gantry.device("cpu");
       Buffer out = cpu.allocate(ScalarType.INT, 21);
       cpu.build(
@@ -121,5 +117,13 @@ final class BackendTest {
       OnCpu.assertFails(
           ErrorCode.DEVICE_UNAVAILABLE, () -> gantry.device("cpu"), "gantry-adapters-llvm");
     }
+  }
+
+  private static BackendModule llvm() {
+    return ServiceLoader.load(BackendModule.class).stream()
+        .filter(backend -> backend.type().getSimpleName().equals("LlvmModule"))
+        .findFirst()
+        .orElseThrow()
+        .get();
   }
 }

@@ -138,7 +138,7 @@ final class LifetimeTest extends OnCpu {
       assertThat(out.toIntArray()).containsOnly(size);
     }
     assertThat(program.report().timings())
-        .filteredOn(timing -> timing.stage().equals("cpu"))
+        .filteredOn(timing -> timing.stage().equals("generate-o"))
         .hasSize(13);
   }
 

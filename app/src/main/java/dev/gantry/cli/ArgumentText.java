@@ -6,6 +6,7 @@ import dev.gantry.data.ArrayData;
 import dev.gantry.data.DataFormat;
 import dev.gantry.data.Numbers;
 import dev.gantry.data.RawFiles;
+import dev.gantry.domain.Bytes;
 import dev.gantry.domain.DataType;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
@@ -19,6 +20,7 @@ import java.util.Optional;
 record ArgumentText(DataType type, String text) {
   private static final String ZEROS = "zeros:";
   private static final String LOCAL = "local:";
+  private static final String TEXT = "text:";
 
   /** Takes off a prefix such as {@code float:}, which gives the type where the kernel does not. */
   static ArgumentText of(DataType declared, String text) {
@@ -38,7 +40,7 @@ record ArgumentText(DataType type, String text) {
   }
 
   Optional<Path> file() {
-    return DataFormat.of(text).map(_ -> DataFormat.path(text));
+    return DataFormat.of(text).filter(_ -> !text.startsWith(TEXT)).map(_ -> DataFormat.path(text));
   }
 
   MemorySegment toValue() {
@@ -68,6 +70,14 @@ record ArgumentText(DataType type, String text) {
   Optional<ArrayData> toBuffer(Device device) {
     if (text.equals("null")) {
       return Optional.empty();
+    }
+    if (text.startsWith(TEXT) && type.size() == 1) {
+      return Optional.of(
+          ArrayData.flat(
+              device.copyOf(
+                  MemorySegment.ofArray(
+                      Bytes.utf8(text.substring(TEXT.length()) + "\0").toArray())),
+              type));
     }
     Optional<DataFormat> format = DataFormat.of(text);
     ArrayData data =

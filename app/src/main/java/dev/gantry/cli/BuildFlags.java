@@ -1,14 +1,17 @@
 package dev.gantry.cli;
 
+import dev.gantry.data.DataFormat;
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.BuildReport;
 import dev.gantry.domain.ErrorCode;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -54,6 +57,21 @@ final class BuildFlags {
   @Nullable String passes;
 
   @Option(
+      names = "--mlir-pipeline",
+      paramLabel = "PIPELINE",
+      description = "Replace the passes that lower MLIR, in the syntax of mlir-opt.")
+  @Nullable String mlirPipeline;
+
+  @Option(
+      names = {"-l", "--library"},
+      paramLabel = "LIB",
+      description = "Link with a native library: a path, or a name such as z.")
+  List<String> libraries = new ArrayList<>();
+
+  @Option(names = "-L", paramLabel = "DIR", description = "Search a folder for libraries.")
+  List<Path> libraryDirectories = new ArrayList<>();
+
+  @Option(
       names = "--dump-ir",
       paramLabel = "DIR",
       description = "Write the IR after each stage, and the assembly.")
@@ -83,11 +101,19 @@ final class BuildFlags {
       String[] parts = define.split("=", 2);
       options = options.withDefine(parts[0], parts.length > 1 ? parts[1] : "1");
     }
-    for (Path include : includes) {
-      options = options.withIncludeDirectory(include);
-    }
+    options =
+        options
+            .withEach(includes, BuildOptions::withIncludeDirectory)
+            .withEach(libraries, BuildOptions::withLibrary)
+            .withEach(libraryDirectories, BuildOptions::withLibraryDirectory);
+    options = mlirPipeline == null ? options : options.withMlirPipeline(mlirPipeline);
     options = passes == null ? options : options.withPasses(passes);
     return dumpDirectory == null ? options : options.withDumpDirectory(dumpDirectory);
+  }
+
+  /** Returns those of the libraries that are given as files. */
+  Stream<Path> libraryFiles() {
+    return libraries.stream().map(DataFormat::path).filter(Files::exists);
   }
 
   /** Prints the parts of a report that were asked for. */

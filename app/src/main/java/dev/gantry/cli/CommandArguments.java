@@ -1,12 +1,12 @@
 package dev.gantry.cli;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.gantry.Device;
 import dev.gantry.data.ArrayData;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
-import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,40 +16,39 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The {@code --arg} options of a command, matched to a kernel's parameters and read as their types.
- */
+/** The {@code --arg} options of a command, matched to parameters and read as their types. */
 final class CommandArguments {
   /** A {@code KEY=TEXT} option, with the parameter that its key names. */
   record Assignment(Parameter parameter, String text) {}
 
-  private final KernelSignature kernel;
+  private final String owner;
+  private final List<Parameter> parameters;
   private final Map<Parameter, ArrayData> buffers = new HashMap<>();
   private final List<Path> files = new ArrayList<>();
   private final List<@Nullable Object> values = new ArrayList<>();
 
-  CommandArguments(KernelSignature kernel, Device device, List<String> options) {
-    this.kernel = kernel;
+  /** Takes what the parameters belong to, for messages, such as {@code kernel 'saxpy'}. */
+  CommandArguments(String owner, List<Parameter> parameters, Device device, List<String> options) {
+    this.owner = owner;
+    this.parameters = parameters;
     Map<Parameter, String> texts = new HashMap<>();
     for (String option : options) {
       Assignment given = assignment("--arg", option);
       if (texts.put(given.parameter(), given.text()) != null) {
-        throw given.parameter().refuse(kernel.name(), "it is given twice");
+        throw refuse(given.parameter(), "it is given twice");
       }
     }
-    for (Parameter parameter : kernel.parameters()) {
+    for (Parameter parameter : parameters) {
       if (!texts.containsKey(parameter)) {
-        throw parameter.refuse(
-            kernel.name(),
+        throw refuse(
+            parameter,
             "it has no argument; add --arg "
                 + (parameter.name().isEmpty() ? parameter.position() : parameter.name())
                 + "=VALUE");
       }
     }
-    kernel
-        .parameters()
-        .forEach(
-            parameter -> values.add(read(parameter, requireNonNull(texts.get(parameter)), device)));
+    parameters.forEach(
+        parameter -> values.add(read(parameter, requireNonNull(texts.get(parameter)), device)));
   }
 
   @Nullable Object[] values() {
@@ -76,18 +75,30 @@ final class CommandArguments {
   }
 
   Parameter parameter(String key) {
-    return kernel.parameters().stream()
+    return parameters.stream()
         .filter(
             parameter ->
-                key.equals(parameter.name()) || key.equals(String.valueOf(parameter.position())))
+                (!key.isEmpty() && key.equals(parameter.name()))
+                    || key.equals(String.valueOf(parameter.position())))
         .findFirst()
-        .orElseThrow(() -> kernel.refuse("it has no parameter '" + key + "'; it is " + kernel));
+        .orElseThrow(
+            () ->
+                ErrorCode.INVALID_ARGUMENT.error(
+                    owner
+                        + " has no parameter '"
+                        + key
+                        + "'; it takes "
+                        + parameters.stream()
+                            .map(
+                                parameter ->
+                                    (parameter.typeName() + " " + parameter.name()).strip())
+                            .collect(joining(", ", "(", ")"))));
   }
 
   ArrayData buffer(Parameter parameter) {
     ArrayData data = buffers.get(parameter);
     if (data == null) {
-      throw parameter.refuse(kernel.name(), "only a buffer can be saved or printed");
+      throw refuse(parameter, "only a buffer can be saved or printed");
     }
     return data;
   }
@@ -106,7 +117,11 @@ final class CommandArguments {
         }
       };
     } catch (GantryException e) {
-      throw e.code().error(parameter.refuse(kernel.name(), e.getMessage()).getMessage(), e);
+      throw e.code().error(refuse(parameter, e.getMessage()).getMessage(), e);
     }
+  }
+
+  private GantryException refuse(Parameter parameter, String reason) {
+    return ErrorCode.INVALID_ARGUMENT.error(owner + ", " + parameter + ": " + reason);
   }
 }

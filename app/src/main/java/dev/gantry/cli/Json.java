@@ -3,10 +3,11 @@ package dev.gantry.cli;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Writes JSON from strings, numbers, booleans, nulls, lists and {@link Members}. */
+/** Writes JSON from strings, numbers, booleans, nulls, lists, maps and {@link Members}. */
 final class Json {
   /** An object, whose members keep their order. */
   static final class Members {
@@ -29,6 +30,10 @@ final class Json {
     return switch (value) {
       case String text -> text.chars().mapToObj(Json::escaped).collect(joining("", "\"", "\""));
       case List<?> items -> items.stream().map(Json::of).collect(joining(", ", "[", "]"));
+      case Map<?, ?> members ->
+          members.entrySet().stream()
+              .map(member -> of(String.valueOf(member.getKey())) + ": " + of(member.getValue()))
+              .collect(joining(", ", "{", "}"));
       case null, default -> String.valueOf(value);
     };
   }

@@ -25,7 +25,19 @@ import picocli.CommandLine.ScopeType;
     name = "gantry",
     description = "Compiles, links, loads and runs kernel code.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {RunCommand.class, DevicesCommand.class, CacheCommand.class},
+    subcommands = {
+      RunCommand.class,
+      CallCommand.class,
+      CompileCommand.class,
+      LinkCommand.class,
+      BundleCommand.class,
+      UnbundleCommand.class,
+      WrapCommand.class,
+      InspectCommand.class,
+      TargetsCommand.class,
+      DevicesCommand.class,
+      CacheCommand.class
+    },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
       "0:done",

@@ -3,12 +3,8 @@ package dev.gantry.cli;
 import dev.gantry.data.ArrayData;
 import dev.gantry.data.DataFormat;
 import dev.gantry.domain.ErrorCode;
-import dev.gantry.domain.GantryException;
-import dev.gantry.domain.files.AtomicFile;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -30,6 +26,8 @@ final class Outputs {
       List<String> saveOptions,
       List<String> printKeys,
       List<Path> sources) {
+    var files =
+        new OutputFiles(Stream.concat(sources.stream(), arguments.files().stream()).toList());
     for (String option : saveOptions) {
       CommandArguments.Assignment wanted = arguments.assignment("--save", option);
       DataFormat format =
@@ -40,16 +38,7 @@ final class Outputs {
                           "--save writes a file that ends in .npy or .bin, not '"
                               + wanted.text()
                               + "'"));
-      Path file = DataFormat.path(wanted.text());
-      if (Stream.concat(sources.stream(), arguments.files().stream())
-          .anyMatch(input -> isSame(input, file))) {
-        throw ErrorCode.INVALID_ARGUMENT.error(
-            "--save would overwrite the input " + file + "; choose another name");
-      }
-      if (saves.stream().anyMatch(earlier -> isSame(earlier.file(), file))) {
-        throw ErrorCode.INVALID_ARGUMENT.error("--save names " + file + " twice");
-      }
-      requireWritable(file);
+      Path file = files.claim(DataFormat.path(wanted.text()));
       saves.add(new Save(arguments.buffer(wanted.parameter()), format, file));
     }
     prints =
@@ -92,22 +81,6 @@ final class Outputs {
                           .map(number -> number.contains("n") ? number : new BigDecimal(number))
                           .toList()));
       summary.add("values", values);
-    }
-  }
-
-  private static void requireWritable(Path file) {
-    try {
-      new AtomicFile(file).close();
-    } catch (IOException e) {
-      throw GantryException.ofFile("write", file, e);
-    }
-  }
-
-  private static boolean isSame(Path one, Path other) {
-    try {
-      return Files.isSameFile(one, other);
-    } catch (IOException notThereYet) {
-      return one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
     }
   }
 }

@@ -42,10 +42,7 @@ import picocli.CommandLine.Parameters;
 final class RunCommand extends Subcommand {
   private static final int MAX_REPEAT = 10_000_000;
 
-  @Parameters(
-      paramLabel = "FILE",
-      arity = "1..*",
-      description = "OpenCL C (.cl), LLVM IR (.ll) or bitcode, linked together.")
+  @Parameters(paramLabel = "FILE", arity = "1..*", description = BuildCommand.INPUTS)
   List<Path> files = new ArrayList<>();
 
   @Option(
@@ -76,23 +73,7 @@ final class RunCommand extends Subcommand {
       description = "The global id of the first work-item.")
   @Nullable String offset;
 
-  @Option(
-      names = "--arg",
-      paramLabel = "KEY=VALUE",
-      description = "An argument. Every parameter needs one.")
-  List<String> arguments = new ArrayList<>();
-
-  @Option(
-      names = "--save",
-      paramLabel = "KEY=FILE",
-      description = "Write a buffer to a .npy or .bin file after the launch.")
-  List<String> saves = new ArrayList<>();
-
-  @Option(
-      names = "--print",
-      paramLabel = "KEY",
-      description = "Print a buffer on one line after the launch.")
-  List<String> prints = new ArrayList<>();
+  @Mixin ArgumentFlags data = new ArgumentFlags();
 
   @Option(names = "--repeat", paramLabel = "N", description = "Then time N more launches.")
   int repeat;
@@ -119,8 +100,13 @@ final class RunCommand extends Subcommand {
       program.report().warnings().forEach(err()::println);
 
       Kernel kernel = kernelName == null ? program.kernel() : program.kernel(kernelName);
-      var given = new CommandArguments(kernel.signature(), device, arguments);
-      var outputs = new Outputs(given, saves, prints, files);
+      var given =
+          new CommandArguments(
+              "kernel '" + kernel.name() + "'",
+              kernel.signature().parameters(),
+              device,
+              data.arguments);
+      var outputs = new Outputs(given, data.saves, data.prints, files);
       start = System.nanoTime();
       Launch launch = kernel.bind(range, given.values());
       buildMillis += millisSince(start);

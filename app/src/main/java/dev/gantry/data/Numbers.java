@@ -2,8 +2,11 @@ package dev.gantry.data;
 
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
+import dev.gantry.domain.NativeType;
 import dev.gantry.domain.ScalarType;
+import dev.gantry.domain.invoke.ValueEncoding;
 import java.io.ByteArrayOutputStream;
+import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -41,6 +44,18 @@ public final class Numbers {
       IntStream.range(0, type.size()).forEach(i -> bytes.write((int) (bits >>> (i * Byte.SIZE))));
     }
     return bytes.toByteArray();
+  }
+
+  /** Writes what a native function returned. */
+  public static String format(NativeType type, Object result) {
+    return switch (result) {
+      case MemorySegment pointer -> "0x" + Long.toHexString(pointer.address());
+      case Boolean flag -> flag ? "1" : "0";
+      default ->
+          format(
+              type.asNumber(),
+              ValueEncoding.encode(type.asNumber(), result).orElseThrow().buffer());
+    };
   }
 
   /** Reads the next number of a buffer, as text that parses back to it. */

@@ -18,6 +18,10 @@ public final class BuildRecorder {
         all.stream().allMatch(BuildReport::fromCache));
   }
 
+  public void warn(String message) {
+    add(new BuildReport(List.of(message), List.of(), List.of(), true));
+  }
+
   void add(BuildReport step) {
     steps.add(step);
   }

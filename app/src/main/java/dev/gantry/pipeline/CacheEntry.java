@@ -15,7 +15,7 @@ import java.util.Optional;
 record CacheEntry(
     Image image, List<String> warnings, List<String> log, List<Dependency> dependencies) {
   /** Names the layout of an entry. Entries of another layout are rebuilt. */
-  private static final String FORMAT = "gantry cache entry 1";
+  private static final String FORMAT = "gantry cache entry 2";
 
   /** A file and the digest of its content, which is empty if it cannot be read. */
   record Dependency(String path, String digest) {

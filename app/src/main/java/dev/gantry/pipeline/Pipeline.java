@@ -1,5 +1,7 @@
 package dev.gantry.pipeline;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.inject.Inject;
 import com.google.inject.Singleton;
 import dev.gantry.domain.BuildRequest;
@@ -8,11 +10,13 @@ import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Target;
 import dev.gantry.domain.route.RoutePlanner;
+import dev.gantry.ports.BitcodePass;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Cache;
 import dev.gantry.ports.CodeGenerator;
 import dev.gantry.ports.FrontEnd;
 import dev.gantry.ports.Linker;
+import dev.gantry.ports.PipelinePass;
 import dev.gantry.ports.PostProcessor;
 import dev.gantry.ports.Step;
 import java.util.Comparator;
@@ -28,12 +32,15 @@ import java.util.stream.Stream;
  */
 @Singleton
 public final class Pipeline {
-  private final Set<Step> steps;
+  private final List<Step> steps;
+  private final Set<PipelinePass> passes;
   private final StepCache cache;
 
   @Inject
-  Pipeline(Set<Step> steps, Cache cache) {
-    this.steps = steps;
+  Pipeline(Set<Step> steps, Set<PipelinePass> passes, Cache cache) {
+    // A linker is the longer way for one input, so a route takes it only where nothing else leads.
+    this.steps = steps.stream().sorted(Comparator.comparing(Linker.class::isInstance)).toList();
+    this.passes = passes;
     this.cache = new StepCache(cache);
   }
 
@@ -45,11 +52,16 @@ public final class Pipeline {
         .collect(Collectors.toSet());
   }
 
+  public boolean reaches(ImageKind from, Set<ImageKind> goals, Target target) {
+    return new RoutePlanner<>(stepsFor(target)).plan(from, goals).isPresent();
+  }
+
   /**
    * Always advances the inputs with furthest to go, so that all are ready when a step joins them.
    */
   public Image build(
       List<Image> inputs, Set<ImageKind> goals, BuildRequest request, BuildRecorder recorder) {
+    var build = new Build(withPasses(request), recorder);
     var planner = new RoutePlanner<>(stepsFor(request.target()));
     Function<Image, List<Step>> route =
         image ->
@@ -59,60 +71,135 @@ public final class Pipeline {
                     () ->
                         ErrorCode.UNSUPPORTED.error(
                             image.name()
-                                + ": no installed back end compiles "
+                                + ": no installed back end makes "
+                                + goals.stream()
+                                    .map(ImageKind::name)
+                                    .sorted()
+                                    .collect(joining(" or "))
+                                + (goals.isEmpty() ? "code" : "")
+                                + " from "
                                 + image.kind()
                                 + " for target "
                                 + request.target()));
-    var dumps = new Dumps(request);
     List<Image> images = inputs;
     while (true) {
       List<Step> longest =
           images.stream().map(route).max(Comparator.comparingInt(List::size)).orElseThrow();
       if (longest.isEmpty()) {
-        break;
+        return PostProcessor.single(
+            images,
+            "no installed back end joins them as "
+                + images.getFirst().kind()
+                + " for "
+                + request.target()
+                + ", so link to a finished binary, or link their sources");
       }
       Step step = longest.getFirst();
       Map<Boolean, List<Image>> ready =
           images.stream()
               .collect(Collectors.partitioningBy(image -> route.apply(image).indexOf(step) == 0));
-      Stream<Image> made =
-          batches(step, ready.getOrDefault(true, List.of())).stream()
-              .map(
-                  batch ->
-                      cache.run(
-                          step,
-                          batch,
-                          new StepRun(request, recorder, dumps),
-                          context -> apply(step, batch, context)));
-      images = Stream.concat(made, ready.getOrDefault(false, List.of()).stream()).toList();
+      images =
+          Stream.concat(
+                  build.advance(step, ready.getOrDefault(true, List.of())).stream(),
+                  ready.getOrDefault(false, List.of()).stream())
+              .toList();
     }
-    if (images.size() > 1) {
-      throw ErrorCode.LINK_FAILED.error(
-          "target "
-              + request.target()
-              + " takes one binary, and no installed back end links "
-              + Image.names(images));
-    }
-    return images.getFirst();
   }
 
   private List<Step> stepsFor(Target target) {
     return steps.stream().filter(step -> step.supports(target)).toList();
   }
 
-  private static List<List<Image>> batches(Step step, List<Image> images) {
-    return switch (step) {
-      case FrontEnd _, CodeGenerator _ -> images.stream().map(List::of).toList();
-      case Linker _, PostProcessor _ -> List.of(images);
-    };
+  /** The back ends' pipeline passes become options, and so part of every cache key. */
+  private BuildRequest withPasses(BuildRequest request) {
+    return request.options().passes().isPresent()
+        ? request
+        : new BuildRequest(
+            request.target(),
+            request
+                .options()
+                .withEach(
+                    passes, (options, pass) -> options.withPassesAt(pass.point(), pass.pipeline())),
+            request.variant());
+  }
+
+  /** One run of the pipeline. */
+  private final class Build {
+    private final BuildRequest request;
+    private final BuildRecorder recorder;
+    private final Dumps dumps;
+
+    Build(BuildRequest request, BuildRecorder recorder) {
+      this.request = request;
+      this.recorder = recorder;
+      dumps = new Dumps(request);
+    }
+
+    List<Image> advance(Step step, List<Image> images) {
+      return switch (step) {
+        case FrontEnd _, CodeGenerator _, BitcodePass _ ->
+            Concurrently.map(images, image -> run(step, List.of(image)));
+        case Linker _ -> List.of(afterLinking(run(step, images)));
+        case PostProcessor _ ->
+            List.of(
+                run(
+                    images.size() > 1 ? linkerInPlaceOf(step, images.getFirst().kind()) : step,
+                    images));
+      };
+    }
+
+    private Step linkerInPlaceOf(Step processor, ImageKind kind) {
+      return stepsFor(request.target()).stream()
+          .filter(
+              step ->
+                  step instanceof Linker
+                      && step.accepts().contains(kind)
+                      && step.produces().equals(processor.produces()))
+          .findFirst()
+          .orElse(processor);
+    }
+
+    /** Portable IR gets its passes when it is finally built for a device. */
+    private Image afterLinking(Image linked) {
+      if (!linked.kind().equals(ImageKind.LINKED_BITCODE)
+          || request.target().family() == Target.Family.PORTABLE) {
+        return linked;
+      }
+      List<Step> transforms =
+          stepsFor(request.target()).stream().filter(BitcodePass.class::isInstance).toList();
+      if (request.options().passes().isEmpty()) {
+        return transforms.stream()
+            .reduce(linked, (image, pass) -> run(pass, List.of(image)), (_, last) -> last);
+      }
+      if (!transforms.isEmpty() || !passes.isEmpty()) {
+        recorder.warn(
+            "the given passes replace the pipeline, so these plugin passes are bypassed: "
+                + Stream.concat(
+                        transforms.stream().map(Step::name),
+                        passes.stream().map(PipelinePass::name))
+                    .collect(joining(", ")));
+      }
+      return linked;
+    }
+
+    private Image run(Step step, List<Image> inputs) {
+      return cache.run(
+          step,
+          inputs,
+          new StepRun(request, recorder, dumps),
+          context -> apply(step, inputs, context));
+    }
   }
 
   private static Image apply(Step step, List<Image> inputs, BuildContext context) {
+    Image first = inputs.getFirst();
     Image result =
         switch (step) {
-          case FrontEnd frontEnd -> frontEnd.compile(inputs.getFirst(), context);
+          case FrontEnd frontEnd -> frontEnd.compile(first, context);
           case Linker linker -> linker.link(inputs, context);
-          case CodeGenerator generator -> generator.generate(inputs.getFirst(), context);
+          case BitcodePass pass ->
+              first.convertedTo(first.kind(), pass.apply(first.content(), context));
+          case CodeGenerator generator -> generator.generate(first, context);
           case PostProcessor processor -> processor.process(inputs, context);
         };
     if (!result.kind().equals(step.produces())) {

@@ -6,12 +6,18 @@ import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.files.Folders;
 import dev.gantry.ports.ToolRunner;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Runs a tool as a child process. */
@@ -36,20 +42,54 @@ public final class ProcessRunner implements ToolRunner {
     }
   }
 
+  @Override
+  public Optional<Path> find(String name, List<String> versionedNames, List<Path> folders) {
+    String variable = "GANTRY_" + name.toUpperCase(Locale.ROOT).replace('-', '_');
+    String setting =
+        System.getProperty("gantry.tool." + name, System.getenv().getOrDefault(variable, ""));
+    if (!setting.isEmpty()) {
+      return Optional.of(Path.of(setting).toAbsolutePath()).filter(ProcessRunner::isProgram);
+    }
+    List<Path> searched =
+        Stream.concat(
+                Arrays.stream(
+                        System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
+                    .filter(folder -> !folder.isEmpty())
+                    .map(Path::of),
+                folders.stream())
+            .toList();
+    return Stream.concat(versionedNames.stream(), Stream.of(name, name + ".exe"))
+        .flatMap(
+            candidate ->
+                searched.stream().map(folder -> folder.resolve(candidate).toAbsolutePath()))
+        .filter(ProcessRunner::isProgram)
+        .findFirst();
+  }
+
+  private static boolean isProgram(Path file) {
+    return Files.isRegularFile(file) && Files.isExecutable(file);
+  }
+
   private static Result runIn(Path folder, Invocation invocation) throws IOException {
     for (var input : invocation.inputs().entrySet()) {
       Files.write(folder.resolve(input.getKey()), input.getValue().toArray());
     }
     Path diagnostics = folder.resolve(DIAGNOSTICS);
-    Process process =
+    var builder =
         new ProcessBuilder(
                 Stream.concat(
                         Stream.of(invocation.program().toString()), invocation.arguments().stream())
                     .toList())
             .directory(folder.toFile())
             .redirectErrorStream(true)
-            .redirectOutput(diagnostics.toFile())
-            .start();
+            .redirectOutput(diagnostics.toFile());
+    // The tool's own temporary files go with the folder, and no unseen setting changes its result.
+    builder.environment().put("TMPDIR", folder.toString());
+    builder
+        .environment()
+        .keySet()
+        .removeAll(Set.of("CPATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS"));
+    Process process = builder.start();
     try {
       process.getOutputStream().close();
       await(process, invocation);

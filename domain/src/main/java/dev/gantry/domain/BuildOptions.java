@@ -3,11 +3,13 @@ package dev.gantry.domain;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -73,12 +75,11 @@ public final class BuildOptions implements Serializable {
 
   /** Adds a folder that {@code #include} searches, after those added before. */
   public BuildOptions withIncludeDirectory(Path directory) {
-    String position = String.valueOf(1_000_000 + under(INCLUDE).size());
-    return with(INCLUDE + position, directory.toAbsolutePath().toString());
+    return plus(INCLUDE, directory.toAbsolutePath());
   }
 
   public List<Path> includeDirectories() {
-    return under(INCLUDE).values().stream().map(Path::of).toList();
+    return list(INCLUDE).stream().map(Path::of).toList();
   }
 
   /** Sets the optimisation level, from 0 to 3. */
@@ -143,6 +144,108 @@ public final class BuildOptions implements Serializable {
     return Optional.ofNullable(settings.get("passes"));
   }
 
+  /** Adds passes at a point of the build, after those added there before. */
+  public BuildOptions withPassesAt(PassPoint point, String pipeline) {
+    return plus(point + ".", pipeline);
+  }
+
+  public List<String> passesAt(PassPoint point) {
+    return list(point + ".");
+  }
+
+  /**
+   * Replaces the passes that lower MLIR to its LLVM dialect, in the syntax of {@code
+   * --pass-pipeline}.
+   */
+  public BuildOptions withMlirPipeline(String pipeline) {
+    return with("mlirPipeline", pipeline);
+  }
+
+  public Optional<String> mlirPipeline() {
+    return Optional.ofNullable(settings.get("mlirPipeline"));
+  }
+
+  /**
+   * Adds a name to the export list. Once there is a list, every other symbol is hidden or dropped.
+   */
+  public BuildOptions withExport(String name) {
+    return plus("export.", name);
+  }
+
+  public List<String> exports() {
+    return list("export.");
+  }
+
+  /** Adds a native library to link with: a path, or a name such as {@code z} for {@code libz}. */
+  public BuildOptions withLibrary(String library) {
+    return plus(
+        "library.", library.matches(".*[/\\\\].*") ? Path.of(library).toAbsolutePath() : library);
+  }
+
+  public List<String> libraries() {
+    return list("library.");
+  }
+
+  /** Adds a folder in which libraries are looked for, before the system's. */
+  public BuildOptions withLibraryDirectory(Path directory) {
+    return plus("libraryDirectory.", directory.toAbsolutePath());
+  }
+
+  public List<Path> libraryDirectories() {
+    return list("libraryDirectory.").stream().map(Path::of).toList();
+  }
+
+  /**
+   * Puts a prefix before every exported name, and adds {@code PREFIXlookup}, which finds a function
+   * by its plain name. Objects with different prefixes can be linked into one program.
+   */
+  public BuildOptions withPrefix(String prefix) {
+    return with("prefix", Identifiers.require("the prefix", prefix));
+  }
+
+  public Optional<String> prefix() {
+    return Optional.ofNullable(settings.get("prefix"));
+  }
+
+  /** Gives a kernel or a function a second entry point, in the form that OpenMP's runtime calls. */
+  public BuildOptions withOffloadEntry(String name) {
+    return plus("offload.", Identifiers.require("an offload entry", name));
+  }
+
+  public List<String> offloadEntries() {
+    return list("offload.").stream().distinct().toList();
+  }
+
+  public BuildOptions withoutOffloadEntries() {
+    Map<String, String> kept = new TreeMap<>(settings);
+    kept.keySet().removeAll(under("offload.").keySet());
+    return new BuildOptions(kept);
+  }
+
+  /**
+   * Applies a {@code with} method for each of some values, as in {@code withEach(names,
+   * BuildOptions::withExport)}.
+   */
+  public <T> BuildOptions withEach(
+      Collection<T> values, BiFunction<BuildOptions, T, BuildOptions> with) {
+    BuildOptions options = this;
+    for (T value : values) {
+      options = with.apply(options, value);
+    }
+    return options;
+  }
+
+  /** Returns the options that matter beyond this machine, for the record in a bundle. */
+  public Map<String, String> portable() {
+    Map<String, String> kept = new TreeMap<>(settings);
+    kept.keySet()
+        .removeIf(
+            key ->
+                key.matches(
+                    "cache|dumpDirectory|timeLimit|(include|library|libraryDirectory)\\..*"));
+    return kept;
+  }
+
   /** Writes the IR after each stage under a folder. Such a build does not use the cache. */
   public BuildOptions withDumpDirectory(Path directory) {
     return with("dumpDirectory", directory.toAbsolutePath());
@@ -180,6 +283,15 @@ public final class BuildOptions implements Serializable {
 
   private Map<String, String> under(String prefix) {
     return settings.subMap(prefix, prefix + Character.MAX_VALUE);
+  }
+
+  private List<String> list(String prefix) {
+    return List.copyOf(under(prefix).values());
+  }
+
+  /** Appends to a list. Its keys are numbers of one length, so that they sort in order. */
+  private BuildOptions plus(String prefix, Object value) {
+    return with(prefix + (1_000_000 + under(prefix).size()), value);
   }
 
   private BuildOptions with(String key, Object value) {

@@ -1,8 +1,10 @@
 package dev.gantry.domain;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -37,6 +39,22 @@ public final class Bytes implements Serializable {
     return new Bytes(Files.readAllBytes(file));
   }
 
+  /** Reads a user's file, which may have at most {@link Source#MAX_SIZE} bytes. */
+  public static Bytes readInput(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      if (Files.size(file) <= Source.MAX_SIZE) {
+        byte[] content = in.readNBytes(Source.MAX_SIZE + 1);
+        if (content.length <= Source.MAX_SIZE) {
+          return new Bytes(content);
+        }
+      }
+      throw ErrorCode.BAD_FILE.error(
+          file + " is over the limit of " + (Source.MAX_SIZE >> 20) + " MiB for an input");
+    } catch (IOException e) {
+      throw GantryException.ofFile("read", file, e);
+    }
+  }
+
   public int size() {
     return content.length;
   }
@@ -53,6 +71,11 @@ public final class Bytes implements Serializable {
   /** Returns the content decoded as UTF-8. */
   public String text() {
     return new String(content, UTF_8);
+  }
+
+  /** Returns a character for each byte, for searching binary content. */
+  public String latin1() {
+    return new String(content, ISO_8859_1);
   }
 
   public boolean startsWith(Bytes prefix) {

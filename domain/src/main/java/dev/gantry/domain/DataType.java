@@ -35,6 +35,11 @@ public sealed interface DataType extends Serializable
   record Struct(String name, int size) implements DataType {
     public static final Struct UNKNOWN = new Struct("void", 1);
 
+    /** Returns the type of a value of which only the size is known. */
+    public static Struct ofBytes(int size) {
+      return new Struct("b" + (long) size * Byte.SIZE, size);
+    }
+
     @Override
     public String toString() {
       return name;

@@ -32,11 +32,6 @@ public record Parameter(int position, String name, Kind kind, DataType type)
     };
   }
 
-  /** Returns the error for an argument that does not suit this parameter. */
-  public GantryException refuse(String kernel, String reason) {
-    return ErrorCode.INVALID_ARGUMENT.error("kernel '" + kernel + "', " + this + ": " + reason);
-  }
-
   @Override
   public String toString() {
     return "parameter " + position + " '" + name + "' (" + typeName() + ")";

@@ -70,6 +70,18 @@ public enum ScalarType implements DataType {
         : value.bitLength() < size * Byte.SIZE;
   }
 
+  /** Returns the name in C. A half has only the integer that holds its bits. */
+  public String inC() {
+    return this == FLOAT || this == DOUBLE
+        ? toString()
+        : (family == Family.SIGNED ? "int" : "uint") + size * Byte.SIZE + "_t";
+  }
+
+  /** Returns the name in LLVM IR. */
+  public String inIr() {
+    return isInteger() ? "i" + size * Byte.SIZE : toString();
+  }
+
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

@@ -1,11 +1,7 @@
 package dev.gantry.domain;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.Serializable;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 
 /**
  * An input to a build, held in memory.
@@ -26,22 +22,39 @@ public record Source(String name, ImageKind kind, Bytes content, String director
    * Reads a file. A binary file's kind comes from its content, a text file's from its extension.
    */
   public static Source of(Path file) {
-    Bytes content = read(file);
+    Bytes content = Bytes.readInput(file);
     return new Source(
-        file.toString(), SourceFormats.kindOf(file, content), content, directoryOf(file));
+        file.toString(),
+        SourceFormats.kindOf(file.toString(), content),
+        content,
+        directoryOf(file));
   }
 
   /** Reads a file of a given kind, whatever its name. */
   public static Source of(Path file, ImageKind kind) {
-    return new Source(file.toString(), kind, read(file), directoryOf(file));
+    return new Source(file.toString(), kind, Bytes.readInput(file), directoryOf(file));
+  }
+
+  /** Takes what a file of some name would hold. */
+  public static Source of(String name, Bytes content) {
+    return new Source(name, SourceFormats.kindOf(name, content), content, "");
   }
 
   public static Source openCl(String code) {
-    return new Source("source.cl", ImageKind.OPENCL_C, Bytes.utf8(code), "");
+    return of("source.cl", Bytes.utf8(code));
+  }
+
+  /** Takes C for the host, or for whichever target it is compiled for. */
+  public static Source c(String code) {
+    return of("source.c", Bytes.utf8(code));
   }
 
   public static Source llvmIr(String code) {
-    return new Source("source.ll", ImageKind.LLVM_IR, Bytes.utf8(code), "");
+    return of("source.ll", Bytes.utf8(code));
+  }
+
+  public static Source mlir(String code) {
+    return of("source.mlir", Bytes.utf8(code));
   }
 
   /** Returns this source under another name. */
@@ -49,26 +62,7 @@ public record Source(String name, ImageKind kind, Bytes content, String director
     return new Source(name, kind, content, directory);
   }
 
-  public Image toImage() {
-    return new Image(name, directory, kind, content, List.of(), List.of());
-  }
-
   private static String directoryOf(Path file) {
     return String.valueOf(file.toAbsolutePath().getParent());
-  }
-
-  private static Bytes read(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      if (Files.size(file) <= MAX_SIZE) {
-        byte[] content = in.readNBytes(MAX_SIZE + 1);
-        if (content.length <= MAX_SIZE) {
-          return Bytes.copyOf(content);
-        }
-      }
-      throw ErrorCode.BAD_FILE.error(
-          file + " is over the limit of " + (MAX_SIZE >> 20) + " MiB for an input");
-    } catch (IOException e) {
-      throw GantryException.ofFile("read", file, e);
-    }
   }
 }

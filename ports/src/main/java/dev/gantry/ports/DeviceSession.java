@@ -1,5 +1,6 @@
 package dev.gantry.ports;
 
+import dev.gantry.domain.Fit;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Target;
@@ -13,6 +14,9 @@ public interface DeviceSession extends AutoCloseable {
 
   /** Returns the kinds of image that {@link #load} takes. */
   Set<ImageKind> loads();
+
+  /** Tells whether code that was built ahead of time for some target can run here. */
+  Fit fit(Target built);
 
   /** Returns the most work-items that a work-group can have. */
   long maxGroupSize();

@@ -9,7 +9,7 @@ import dev.gantry.domain.route.Conversion;
  * reported to {@link BuildContext#dependsOn}.
  */
 public sealed interface Step extends Conversion
-    permits FrontEnd, Linker, CodeGenerator, PostProcessor {
+    permits FrontEnd, Linker, BitcodePass, CodeGenerator, PostProcessor {
   /** Returns a short, unique name for logs, timings and cache keys. */
   String name();
 

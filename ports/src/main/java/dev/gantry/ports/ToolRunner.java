@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -44,4 +45,18 @@ public interface ToolRunner {
   }
 
   Result run(Invocation invocation);
+
+  /**
+   * Finds an installed program: where the setting {@code GANTRY_NAME} says, or else under one of
+   * its names on the {@code PATH} or in one of some folders.
+   */
+  Optional<Path> find(String name, List<String> versionedNames, List<Path> folders);
+
+  /** Returns text that changes when a program is installed, replaced or removed. */
+  static String versionOf(Optional<Path> program) {
+    return program
+        .map(Path::toFile)
+        .map(file -> file + " " + file.length() + " " + file.lastModified())
+        .orElse("absent");
+  }
 }

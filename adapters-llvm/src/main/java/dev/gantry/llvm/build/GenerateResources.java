@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -29,6 +30,28 @@ import java.util.stream.Stream;
 public final class GenerateResources {
   private static final Pattern DECLARED_NAME =
       Pattern.compile("(?m)^[^#/(\\n]*\\b__ovld\\b[^(\\n]*?(\\w+)\\(");
+
+  /** One compile of one source file. */
+  private record Unit(Path source, String triple, Path bitcode, UnaryOperator<String> pieceOf) {
+    static List<Unit> allOf(Path source, Path library) throws IOException {
+      String name = String.valueOf(source.getFileName()).replace(".cl", "");
+      Path bitcode = library.resolve(name + ".tmp");
+      if (name.startsWith(BuiltinLibrary.PRIMITIVES)) {
+        String triple = name.endsWith("amdgcn") ? "amdgcn-amd-amdhsa" : "nvptx64-nvidia-cuda";
+        return List.of(new Unit(source, triple, bitcode, _ -> name + ".bc"));
+      }
+      var wide = new Unit(source, PortableIr.triple(Long.SIZE), bitcode, BuiltinLibrary::pieceOf);
+      return !Files.readString(source).contains("size_t")
+          ? List.of(wide)
+          : List.of(
+              wide,
+              new Unit(
+                  source,
+                  PortableIr.triple(Integer.SIZE),
+                  library.resolve(name + ".narrow.tmp"),
+                  symbol -> BuiltinLibrary.NARROW + BuiltinLibrary.pieceOf(symbol)));
+    }
+  }
 
   private GenerateResources() {}
 
@@ -60,20 +83,21 @@ public final class GenerateResources {
 
   private static void compileLibrary(Path sources, Path library)
       throws IOException, InterruptedException {
-    Map<Path, Process> compilers = new LinkedHashMap<>();
+    Map<Unit, Process> compilers = new LinkedHashMap<>();
     for (Path source : files(sources, ".*\\.cl")) {
-      Path bitcode = library.resolve(source.getFileName() + ".tmp");
-      compilers.put(bitcode, compile(source, bitcode));
+      for (Unit unit : Unit.allOf(source, library)) {
+        compilers.put(unit, compile(unit));
+      }
     }
     Llvm.load(Toolchain.libraries());
     try (var context = new Context()) {
       Map<String, IrModule> pieces = new TreeMap<>();
       for (var compiler : compilers.entrySet()) {
         if (compiler.getValue().waitFor() != 0) {
-          throw new IllegalStateException("clang failed on " + compiler.getKey());
+          throw new IllegalStateException("clang failed on " + compiler.getKey().source());
         }
-        split(context, Bytes.read(compiler.getKey()), pieces);
-        Files.delete(compiler.getKey());
+        split(context, compiler.getKey(), pieces);
+        Files.delete(compiler.getKey().bitcode());
       }
       for (var piece : pieces.entrySet()) {
         Files.write(library.resolve(piece.getKey()), piece.getValue().toBitcode().toArray());
@@ -91,12 +115,12 @@ public final class GenerateResources {
             .toList());
   }
 
-  private static Process compile(Path source, Path bitcode) throws IOException {
+  private static Process compile(Unit unit) throws IOException {
     return new ProcessBuilder(
             Toolchain.clang().toString(),
             "-cc1",
             "-triple",
-            PortableIr.TRIPLE,
+            unit.triple(),
             "-cl-std=CL2.0",
             "-finclude-default-header",
             "-internal-isystem",
@@ -112,28 +136,31 @@ public final class GenerateResources {
             "5",
             "-emit-llvm-bc",
             "-o",
-            bitcode.toString(),
-            source.toString())
+            unit.bitcode().toString(),
+            unit.source().toString())
         .inheritIO()
         .start();
   }
 
   /** Adds each builtin, with the helpers that it uses, to the piece that its name belongs in. */
-  private static void split(Context context, Bytes bitcode, Map<String, IrModule> pieces) {
+  private static void split(Context context, Unit unit, Map<String, IrModule> pieces)
+      throws IOException {
     Map<String, List<IrFunction>> byPiece = new TreeMap<>();
-    IrModule whole = context.parse(bitcode, "library");
+    IrModule whole = context.parse(Bytes.read(unit.bitcode()), "library");
     for (IrFunction function : whole.functions()) {
       if (!function.isDeclaration() && function.linkage() == Symbol.Linkage.EXTERNAL) {
         function.setLinkage(Symbol.Linkage.MERGEABLE);
+        function.set(BuiltinLibrary.MARK, BuiltinLibrary.MARK);
+        function.unset("target-features");
         byPiece
-            .computeIfAbsent(BuiltinLibrary.pieceOf(function.name()), _ -> new ArrayList<>())
+            .computeIfAbsent(unit.pieceOf().apply(function.name()), _ -> new ArrayList<>())
             .add(function);
       }
     }
     Bytes mergeable = whole.toBitcode();
     byPiece.forEach(
         (name, functions) -> {
-          IrModule piece = pieces.computeIfAbsent(name, _ -> PortableIr.newModule(context, name));
+          IrModule piece = pieces.computeIfAbsent(name, _ -> context.newModule(name));
           functions.stream()
               .filter(function -> piece.function(function.name()).isEmpty())
               .forEach(function -> piece.addFunction(function.name(), function.valueType()));

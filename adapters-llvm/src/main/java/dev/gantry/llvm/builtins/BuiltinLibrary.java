@@ -1,7 +1,10 @@
 package dev.gantry.llvm.builtins;
 
+import dev.gantry.domain.Target;
+import dev.gantry.llvm.ir.Attribute;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
+import dev.gantry.llvm.ir.Symbol;
 import dev.gantry.llvm.toolchain.Resources;
 import java.util.HashSet;
 import java.util.Set;
@@ -16,6 +19,16 @@ public final class BuiltinLibrary {
   public static final String FOLDER = "dev/gantry/llvm/library/";
   public static final String STANDARD_NAMES = "standard-names.txt";
 
+  /**
+   * What starts the name of a piece whose functions depend on {@code size_t}, in its 32-bit form.
+   */
+  public static final String NARROW = "narrow-";
+
+  public static final String PRIMITIVES = "primitives_";
+
+  /** The attribute, and its value, that each function of the library has. */
+  public static final String MARK = "gantry-builtin";
+
   /** The standard's functions that its header does not declare as overloads. */
   private static final Pattern OTHER_STANDARD_NAMES =
       Pattern.compile(
@@ -28,8 +41,51 @@ public final class BuiltinLibrary {
     return PortableIr.sourceName(symbol).replaceFirst("[^a-z_].*", "") + ".bc";
   }
 
+  /**
+   * Whether a target gets the library. A SPIR-V driver has its own, and portable IR gets it later.
+   */
+  public static boolean isLinkedFor(Target target) {
+    return target.family() != Target.Family.SPIRV && target.family() != Target.Family.PORTABLE;
+  }
+
+  /**
+   * Asks a portable module for the builtins that code for a target calls, if they take no pointers.
+   */
+  public static void declareNeedsOf(IrModule forTarget, IrModule portable) {
+    forTarget.functions().stream()
+        .filter(
+            function ->
+                function.isDeclaration()
+                    && function.name().startsWith("_Z")
+                    && function.parameters().stream()
+                        .noneMatch(parameter -> parameter.type().isPointer()))
+        .forEach(function -> portable.declare(function.name(), function.valueType()));
+  }
+
+  /** Defines the work-item functions and the barrier for a GPU. */
+  public static void linkPrimitives(IrModule module, Target target) {
+    String piece = PRIMITIVES + target.architecture() + ".bc";
+    module.link(module.context().parseLazily(Resources.read(FOLDER + piece).orElseThrow(), piece));
+  }
+
+  /**
+   * Makes the builtins the module's own, to be inlined and dropped. They are stored as not to be
+   * inlined.
+   */
+  public static void prepareForTarget(IrModule module) {
+    for (IrFunction function : module.functions()) {
+      if (isOutlined(function)) {
+        function.setSection("");
+      } else if (isMarked(function) && !function.isDeclaration()) {
+        function.remove(Attribute.NO_INLINE);
+        function.add(Attribute.ALWAYS_INLINE);
+        function.setLinkage(Symbol.Linkage.INTERNAL);
+      }
+    }
+  }
+
   /** Defines every builtin that a module uses, and those that they use in turn. */
-  public static void linkInto(IrModule module) {
+  public static void linkInto(IrModule module, int pointerBits) {
     Set<String> tried = new HashSet<>();
     while (true) {
       Set<String> pieces = new TreeSet<>();
@@ -45,10 +101,16 @@ public final class BuiltinLibrary {
         return;
       }
       for (String piece : pieces) {
-        Resources.read(FOLDER + piece)
+        Resources.read(FOLDER + (pointerBits == Long.SIZE ? "" : NARROW) + piece)
+            .or(() -> Resources.read(FOLDER + piece))
             .ifPresent(bitcode -> module.link(module.context().parseLazily(bitcode, piece)));
       }
     }
+  }
+
+  /** Whether a function is Gantry's own, and not one that the user wrote or called. */
+  public static boolean isMarked(IrFunction function) {
+    return function.setting(MARK).equals(MARK);
   }
 
   /** Whether the library marks a function as a long, rare path that is to stay a call. */

@@ -1,30 +1,37 @@
 package dev.gantry.llvm.builtins;
 
+import dev.gantry.domain.Target;
 import dev.gantry.llvm.ir.Context;
 import dev.gantry.llvm.ir.IrModule;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The conventions of clang's {@code spir64} bitcode, from which every kernel target is lowered. */
+/**
+ * The conventions of clang's {@code spir64} bitcode, or {@code spir} for 32 bits, from which every
+ * kernel target is lowered.
+ */
 public final class PortableIr {
-  public static final String TRIPLE = "spir64-unknown-unknown";
   public static final int CONSTANT_SPACE = 2;
   public static final int LOCAL_SPACE = 3;
 
   private static final String LAYOUT =
-      "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
+      "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
   private static final Pattern MANGLED = Pattern.compile("_ZL?(\\d{1,4})(.*)");
 
   private PortableIr() {}
 
-  public static IrModule newModule(Context context, String name) {
+  public static String triple(int pointerBits) {
+    return pointerBits == Long.SIZE ? Target.PORTABLE.triple() : "spir-unknown-unknown";
+  }
+
+  public static IrModule newModule(Context context, String name, int pointerBits) {
     IrModule module = context.newModule(name);
-    adopt(module);
+    adopt(module, pointerBits);
     return module;
   }
 
-  public static void adopt(IrModule module) {
-    module.retarget(TRIPLE, LAYOUT);
+  public static void adopt(IrModule module, int pointerBits) {
+    module.retarget(triple(pointerBits), (pointerBits == Long.SIZE ? "e-" : "e-p:32:32-") + LAYOUT);
   }
 
   /** Returns the name that the source gave an overloaded function, or else the symbol as it is. */

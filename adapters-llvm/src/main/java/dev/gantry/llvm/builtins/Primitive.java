@@ -3,9 +3,15 @@ package dev.gantry.llvm.builtins;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
+import dev.gantry.llvm.ir.Value;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * The builtins that portable IR leaves undefined, because each target has its own way to do them.
@@ -37,6 +43,28 @@ public enum Primitive {
   /** Whether its result depends on how the range is split into work-groups. */
   public boolean observesGroups() {
     return observesGroups;
+  }
+
+  /** Returns the functions that use local memory or some of the primitives, directly or not. */
+  public static Set<IrFunction> usersIn(IrModule module, Predicate<Primitive> counts) {
+    Deque<Value> pending = new ArrayDeque<>();
+    module.functions().stream()
+        .filter(function -> of(function.name()).filter(counts).isPresent())
+        .forEach(pending::add);
+    module.variables().stream()
+        .filter(variable -> variable.type().addressSpace() == PortableIr.LOCAL_SPACE)
+        .forEach(pending::add);
+    Set<IrFunction> users = new HashSet<>();
+    while (!pending.isEmpty()) {
+      for (Value user : pending.remove().users()) {
+        if (user instanceof Instruction instruction && users.add(instruction.block().function())) {
+          pending.add(instruction.block().function());
+        } else if (user.isConstantExpression()) {
+          pending.add(user);
+        }
+      }
+    }
+    return users;
   }
 
   public List<Instruction> callsIn(IrModule module) {

@@ -1,24 +1,17 @@
 package dev.gantry.llvm.cpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gantry.domain.KernelSignature;
+import dev.gantry.domain.invoke.NativeCalls;
 import dev.gantry.llvm.abi.KernelLayout;
 import dev.gantry.llvm.abi.LaunchBlock;
-import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
 
 /** A kernel's entry point. The address is valid for as long as its module is open. */
 record CompiledKernel(
     KernelSignature signature, MemorySegment entry, KernelLayout layout, LaunchBlock block) {
-  private static final MethodHandle ENTRY =
-      java.lang.foreign.Linker.nativeLinker()
-          .downcallHandle(
-              FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
-
   static CompiledKernel in(SymbolLookup library, KernelSignature signature) {
     long[] layout =
         library
@@ -35,12 +28,6 @@ record CompiledKernel(
 
   /** Runs the groups from first up to end, and returns a {@link Status}. */
   int run(MemorySegment launch, MemorySegment scratch, long first, long end) {
-    try {
-      return (int) ENTRY.invokeExact(entry, launch.address(), scratch.address(), first, end);
-    } catch (RuntimeException | Error e) {
-      throw e;
-    } catch (Throwable e) {
-      throw new AssertionError(e);
-    }
+    return (int) NativeCalls.call(entry, launch.address(), scratch.address(), first, end, 0, 0);
   }
 }

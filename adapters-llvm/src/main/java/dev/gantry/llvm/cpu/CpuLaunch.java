@@ -7,6 +7,7 @@ import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Size;
+import dev.gantry.domain.invoke.Pinning;
 import dev.gantry.llvm.abi.KernelLayout;
 import dev.gantry.llvm.abi.LaunchBlock;
 import dev.gantry.llvm.abi.Status;

@@ -4,6 +4,7 @@ import com.google.inject.Inject;
 import dev.gantry.domain.DeviceInfo;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Target;
+import dev.gantry.llvm.targets.LlvmTargets;
 import dev.gantry.llvm.toolchain.Fingerprints;
 import dev.gantry.llvm.toolchain.Platform;
 import dev.gantry.ports.DeviceRuntime;
@@ -12,8 +13,12 @@ import java.util.List;
 
 /** Offers this machine's processor as the device {@code cpu}. */
 public final class CpuRuntime implements DeviceRuntime {
+  private final LlvmTargets targets;
+
   @Inject
-  CpuRuntime() {}
+  CpuRuntime(LlvmTargets targets) {
+    this.targets = targets;
+  }
 
   @Override
   public String id() {
@@ -45,6 +50,7 @@ public final class CpuRuntime implements DeviceRuntime {
     }
     return new CpuSession(
         new Target(Target.HOST.triple(), "", features),
-        new ThreadPool(Runtime.getRuntime().availableProcessors()));
+        new ThreadPool(Runtime.getRuntime().availableProcessors()),
+        targets);
   }
 }

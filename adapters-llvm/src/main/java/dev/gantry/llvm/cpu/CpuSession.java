@@ -1,9 +1,11 @@
 package dev.gantry.llvm.cpu;
 
+import dev.gantry.domain.Fit;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Target;
 import dev.gantry.llvm.abi.LaunchFacts;
+import dev.gantry.llvm.targets.LlvmTargets;
 import dev.gantry.ports.DeviceMemory;
 import dev.gantry.ports.DeviceModule;
 import dev.gantry.ports.DeviceSession;
@@ -14,10 +16,15 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The open CPU device. */
-record CpuSession(Target target, ThreadPool pool) implements DeviceSession {
+record CpuSession(Target target, ThreadPool pool, LlvmTargets targets) implements DeviceSession {
   @Override
   public Set<ImageKind> loads() {
     return Set.of(ImageKind.SHARED_LIBRARY);
+  }
+
+  @Override
+  public Fit fit(Target built) {
+    return built.family() == Target.Family.CPU ? targets.fit(built, target) : Fit.NONE;
   }
 
   @Override

@@ -40,9 +40,9 @@ final class GroupSizes {
     for (int axis : List.of(laneAxis, laneAxis == 0 ? 1 : 0, laneAxis == 2 ? 1 : 2)) {
       long step = layout.step().get(axis);
       long most = !tall ? Long.MAX_VALUE : axis == laneAxis ? 1 : Math.ceilDiv(TALL_TILE, step);
-      long bundles = Math.clamp(budget, 1, Math.min(most, Math.ceilDiv(global.get(axis), step)));
-      tile[axis] = bundles * step;
-      budget /= bundles;
+      long gangs = Math.clamp(budget, 1, Math.min(most, Math.ceilDiv(global.get(axis), step)));
+      tile[axis] = gangs * step;
+      budget /= gangs;
     }
     return Size.of(axis -> Math.min(tile[axis], global.get(axis)));
   }

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 final class Includes {
   /** Text that mentions one of these can change meaning while no file that clang opened does. */
   private static final Pattern UNTRACKABLE =
-      Pattern.compile("__has_include|__has_embed|#\\s*embed|__DATE__|__TIME");
+      Pattern.compile("__has_include|__has_embed|#\\s*embed|__(DATE|TIME|TIMESTAMP)__");
 
   private final Image source;
   private final BuildOptions options;
@@ -48,7 +48,7 @@ final class Includes {
         headerList
             .lines()
             .map(line -> Path.of(line.replaceAll("\\\\([\\\\\"])", "$1")))
-            .filter(header -> !header.startsWith(Toolchain.headers()))
+            .filter(header -> header.isAbsolute() && !header.startsWith(Toolchain.headers()))
             .distinct()
             .toList();
     Set<Path> searched = new LinkedHashSet<>(options.includeDirectories());
@@ -66,7 +66,9 @@ final class Includes {
       }
     }
     if (isUntrackable(source.content().text() + options.defines())
-        || headers.stream().anyMatch(Includes::isUntrackable)) {
+        || headers.stream()
+            .filter(header -> !header.startsWith("/usr/include"))
+            .anyMatch(Includes::isUntrackable)) {
       context.doNotCache();
     }
   }

@@ -1,6 +1,8 @@
 package dev.gantry.llvm.ir;
 
+import static org.bytedeco.llvm.global.LLVM.LLVMAddCallSiteAttribute;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildAlloca;
+import static org.bytedeco.llvm.global.LLVM.LLVMBuildArrayAlloca;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildBinOp;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildBr;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildCall2;
@@ -26,9 +28,11 @@ import static org.bytedeco.llvm.global.LLVM.LLVMBuildStore;
 import static org.bytedeco.llvm.global.LLVM.LLVMCanValueUseFastMathFlags;
 import static org.bytedeco.llvm.global.LLVM.LLVMCreateBuilderInContext;
 import static org.bytedeco.llvm.global.LLVM.LLVMDisposeBuilder;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetEnumAttributeAtIndex;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetFCmpPredicate;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetFastMathFlags;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetFirstInstruction;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetFunctionCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetICmpPredicate;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetInsertBlock;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetInstructionOpcode;
@@ -43,10 +47,12 @@ import static org.bytedeco.llvm.global.LLVM.LLVMPositionBuilderBefore;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetAlignment;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetCurrentDebugLocation2;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetFastMathFlags;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetInstructionCallConv;
 
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
+import org.bytedeco.llvm.LLVM.LLVMAttributeRef;
 import org.bytedeco.llvm.LLVM.LLVMBuilderRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
@@ -244,6 +250,11 @@ public final class Builder extends Handle<LLVMBuilderRef> {
     return variable;
   }
 
+  /** Adds room on the stack here, in the address space that the data layout has for that. */
+  public Instruction allocate(Type type, Value count) {
+    return new Instruction(LLVMBuildArrayAlloca(ref, type.ref, count.ref, ""));
+  }
+
   /** Loads from an address that may have any alignment. */
   public Instruction load(Type type, Value pointer) {
     return unaligned(LLVMBuildLoad2(ref, type.ref, pointer.ref, ""));
@@ -308,12 +319,24 @@ public final class Builder extends Handle<LLVMBuilderRef> {
   }
 
   public Instruction call(IrFunction function, List<Value> arguments) {
-    return new Instruction(
+    LLVMValueRef call =
         Native.withArray(
             arguments,
             array ->
                 LLVMBuildCall2(
-                    ref, function.valueType().ref, function.ref, array, arguments.size(), "")));
+                    ref, function.valueType().ref, function.ref, array, arguments.size(), ""));
+    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function.ref));
+    // How an argument is passed is part of the call too.
+    for (int index = 0; index <= arguments.size() && !function.isDeclaration(); index++) {
+      for (Attribute attribute : Attribute.OF_CALLING_CONVENTION) {
+        LLVMAttributeRef present =
+            LLVMGetEnumAttributeAtIndex(function.ref, index, attribute.kind());
+        if (present != null) {
+          LLVMAddCallSiteAttribute(call, index, present);
+        }
+      }
+    }
+    return new Instruction(call);
   }
 
   /** Calls an intrinsic that is overloaded on the type of its first argument alone. */

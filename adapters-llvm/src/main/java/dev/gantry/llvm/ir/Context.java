@@ -7,6 +7,7 @@ import static org.bytedeco.llvm.global.LLVM.LLVMContextDispose;
 import static org.bytedeco.llvm.global.LLVM.LLVMContextSetDiagnosticHandler;
 import static org.bytedeco.llvm.global.LLVM.LLVMDSError;
 import static org.bytedeco.llvm.global.LLVM.LLVMDoubleTypeInContext;
+import static org.bytedeco.llvm.global.LLVM.LLVMFloatTypeInContext;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetBitcodeModuleInContext2;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetDiagInfoDescription;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetDiagInfoSeverity;
@@ -80,6 +81,10 @@ public final class Context implements AutoCloseable {
 
   public Type integer(int bits) {
     return new Type(LLVMIntTypeInContext(ref, bits));
+  }
+
+  public Type floatType() {
+    return new Type(LLVMFloatTypeInContext(ref));
   }
 
   public Type doubleType() {

@@ -1,9 +1,12 @@
 package dev.gantry.llvm.ir;
 
 import static org.bytedeco.llvm.global.LLVM.LLVMABISizeOfType;
+import static org.bytedeco.llvm.global.LLVM.LLVMByteOrder;
 import static org.bytedeco.llvm.global.LLVM.LLVMOffsetOfElement;
 import static org.bytedeco.llvm.global.LLVM.LLVMStoreSizeOfType;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.bytedeco.llvm.LLVM.LLVMTargetDataRef;
 
 /** The sizes and offsets of types in a module. */
@@ -24,5 +27,18 @@ public final class DataLayout extends Handle<LLVMTargetDataRef> {
 
   public long offset(Type struct, int member) {
     return LLVMOffsetOfElement(ref, struct.ref, member);
+  }
+
+  /** Whether two layouts have the same byte order, and put the basic types at the same offsets. */
+  public boolean agreesWith(DataLayout other, Context context) {
+    return LLVMByteOrder(ref) == LLVMByteOrder(other.ref)
+        && Stream.of(
+                context.pointer(),
+                context.integer(16),
+                context.integer(32),
+                context.integer(64),
+                context.doubleType())
+            .map(type -> Type.struct(context, List.of(context.integer(8), type)))
+            .allMatch(pair -> size(pair) == other.size(pair));
   }
 }

@@ -1,5 +1,7 @@
 package dev.gantry.llvm.ir;
 
+import static org.bytedeco.llvm.global.LLVM.LLVMGetNextBasicBlock;
+import static org.bytedeco.llvm.global.LLVM.LLVMAMDGPUKERNELCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMAddAttributeAtIndex;
 import static org.bytedeco.llvm.global.LLVM.LLVMAppendBasicBlockInContext;
 import static org.bytedeco.llvm.global.LLVM.LLVMAttributeFunctionIndex;
@@ -9,17 +11,22 @@ import static org.bytedeco.llvm.global.LLVM.LLVMCreateStringAttribute;
 import static org.bytedeco.llvm.global.LLVM.LLVMDeleteFunction;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetEntryBasicBlock;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetEnumAttributeAtIndex;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetEnumAttributeValue;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetFirstBasicBlock;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetFunctionCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetIntrinsicID;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetParam;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetReturnType;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetStringAttributeAtIndex;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetStringAttributeValue;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetTypeAttributeValue;
+import static org.bytedeco.llvm.global.LLVM.LLVMIsFunctionVarArg;
 import static org.bytedeco.llvm.global.LLVM.LLVMLookupIntrinsicID;
+import static org.bytedeco.llvm.global.LLVM.LLVMPTXKernelCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMRemoveEnumAttributeAtIndex;
 import static org.bytedeco.llvm.global.LLVM.LLVMRemoveStringAttributeAtIndex;
 import static org.bytedeco.llvm.global.LLVM.LLVMRunPassesOnFunction;
+import static org.bytedeco.llvm.global.LLVM.LLVMSPIRFUNCCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMSPIRKERNELCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetFunctionCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetInstructionCallConv;
@@ -37,8 +44,32 @@ public final class IrFunction extends Symbol {
     super(ref);
   }
 
+  /** Whether this is a kernel in portable IR, or the entry point of one on a GPU. */
   public boolean isKernel() {
+    int convention = LLVMGetFunctionCallConv(ref);
+    return isPortableKernel()
+        || convention == LLVMPTXKernelCallConv
+        || convention == LLVMAMDGPUKERNELCallConv;
+  }
+
+  public boolean isPortableKernel() {
     return LLVMGetFunctionCallConv(ref) == LLVMSPIRKERNELCallConv;
+  }
+
+  public boolean hasPortableConvention() {
+    return isPortableKernel() || LLVMGetFunctionCallConv(ref) == LLVMSPIRFUNCCallConv;
+  }
+
+  public void makeGpuKernel(boolean amd) {
+    LLVMSetFunctionCallConv(ref, amd ? LLVMAMDGPUKERNELCallConv : LLVMPTXKernelCallConv);
+  }
+
+  public Type resultType() {
+    return new Type(LLVMGetReturnType(valueType().ref));
+  }
+
+  public boolean isVariadic() {
+    return LLVMIsFunctionVarArg(valueType().ref) != 0;
   }
 
   public boolean isIntrinsic() {
@@ -60,10 +91,14 @@ public final class IrFunction extends Symbol {
     return name;
   }
 
-  /** Gives the function and the calls to it the C calling convention. */
-  public void useCConvention() {
-    LLVMSetFunctionCallConv(ref, LLVMCCallConv);
-    calls().forEach(call -> LLVMSetInstructionCallConv(call.ref, LLVMCCallConv));
+  /**
+   * Gives the function, and the calls to it, the C calling convention in place of portable IR's.
+   */
+  public void dropPortableConvention() {
+    if (hasPortableConvention()) {
+      LLVMSetFunctionCallConv(ref, LLVMCCallConv);
+    }
+    calls().forEach(call -> LLVMSetInstructionCallConv(call.ref, LLVMGetFunctionCallConv(ref)));
   }
 
   /** Returns the direct calls to this function. */
@@ -107,6 +142,25 @@ public final class IrFunction extends Symbol {
   public void runPasses(String pipeline) {
     TargetMachine.runPasses(
         pipeline, options -> LLVMRunPassesOnFunction(ref, pipeline, null, options));
+  }
+
+  public boolean has(Attribute attribute) {
+    return LLVMGetEnumAttributeAtIndex(ref, LLVMAttributeFunctionIndex, attribute.kind()) != null;
+  }
+
+  public boolean hasOnResult(Attribute attribute) {
+    return hasOnParameter(-1, attribute);
+  }
+
+  public boolean hasOnParameter(int position, Attribute attribute) {
+    return LLVMGetEnumAttributeAtIndex(ref, position + 1, attribute.kind()) != null;
+  }
+
+  /** Returns the alignment that is promised for what a pointer parameter points to. */
+  public long parameterAlignment(int position) {
+    LLVMAttributeRef attribute =
+        LLVMGetEnumAttributeAtIndex(ref, position + 1, Attribute.ALIGNMENT.kind());
+    return attribute == null ? 1 : LLVMGetEnumAttributeValue(attribute);
   }
 
   public void add(Attribute attribute) {

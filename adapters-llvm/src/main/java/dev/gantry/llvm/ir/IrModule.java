@@ -1,10 +1,13 @@
 package dev.gantry.llvm.ir;
 
+import static org.bytedeco.llvm.global.LLVM.LLVMGetNextFunction;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetNextGlobal;
 import static org.bytedeco.llvm.global.LLVM.LLVMAddFunction;
-import static org.bytedeco.llvm.global.LLVM.LLVMAddGlobal;
+import static org.bytedeco.llvm.global.LLVM.LLVMAddGlobalInAddressSpace;
 import static org.bytedeco.llvm.global.LLVM.LLVMCloneModule;
 import static org.bytedeco.llvm.global.LLVM.LLVMCreateBuilderInContext;
 import static org.bytedeco.llvm.global.LLVM.LLVMDisposeBuilder;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetDataLayoutStr;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetFirstFunction;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetFirstGlobal;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetIntrinsicDeclaration;
@@ -16,6 +19,7 @@ import static org.bytedeco.llvm.global.LLVM.LLVMLookupIntrinsicID;
 import static org.bytedeco.llvm.global.LLVM.LLVMPrintModuleToString;
 import static org.bytedeco.llvm.global.LLVM.LLVMReturnStatusAction;
 import static org.bytedeco.llvm.global.LLVM.LLVMRunPasses;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetAlignment;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetDataLayout;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetInitializer;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetTarget;
@@ -55,6 +59,10 @@ public final class IrModule extends Handle<LLVMModuleRef> {
     LLVMSetDataLayout(ref, dataLayout);
   }
 
+  public String layoutText() {
+    return LLVMGetDataLayoutStr(ref).getString();
+  }
+
   public DataLayout layout() {
     return new DataLayout(LLVMGetModuleDataLayout(ref));
   }
@@ -81,8 +89,25 @@ public final class IrModule extends Handle<LLVMModuleRef> {
     return new IrFunction(LLVMAddFunction(ref, name, type.ref));
   }
 
+  /** Returns the function of a name, which is declared if the module does not have it. */
+  public IrFunction declare(String name, Type type) {
+    return function(name).orElseGet(() -> addFunction(name, type));
+  }
+
+  /** Adds a variable that is defined elsewhere. */
+  public GlobalVariable declareVariable(String name, Type type, int addressSpace, int alignment) {
+    var variable =
+        new GlobalVariable(LLVMAddGlobalInAddressSpace(ref, type.ref, name, addressSpace));
+    LLVMSetAlignment(variable.ref, alignment);
+    return variable;
+  }
+
   public GlobalVariable addVariable(String name, Value initial) {
-    var variable = new GlobalVariable(LLVMAddGlobal(ref, initial.type().ref, name));
+    return addVariable(name, initial, 0);
+  }
+
+  public GlobalVariable addVariable(String name, Value initial, int addressSpace) {
+    GlobalVariable variable = declareVariable(name, initial.type(), addressSpace, 0);
     LLVMSetInitializer(variable.ref, initial.ref);
     return variable;
   }

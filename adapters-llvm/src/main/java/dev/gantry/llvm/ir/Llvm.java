@@ -3,13 +3,18 @@ package dev.gantry.llvm.ir;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetDefaultTargetTriple;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetHostCPUFeatures;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetHostCPUName;
-import static org.bytedeco.llvm.global.LLVM.LLVMInitializeNativeAsmParser;
-import static org.bytedeco.llvm.global.LLVM.LLVMInitializeNativeAsmPrinter;
-import static org.bytedeco.llvm.global.LLVM.LLVMInitializeNativeTarget;
+import static org.bytedeco.llvm.global.LLVM.LLVMInitializeAllAsmParsers;
+import static org.bytedeco.llvm.global.LLVM.LLVMInitializeAllAsmPrinters;
+import static org.bytedeco.llvm.global.LLVM.LLVMInitializeAllTargetInfos;
+import static org.bytedeco.llvm.global.LLVM.LLVMInitializeAllTargetMCs;
+import static org.bytedeco.llvm.global.LLVM.LLVMInitializeAllTargets;
+import static org.bytedeco.llvm.global.LLVM.LLVMIntrinsicGetName;
+import static org.bytedeco.llvm.global.LLVM.LLVMLookupIntrinsicID;
 
 import java.nio.file.Path;
 import java.util.List;
 import org.bytedeco.javacpp.Pointer;
+import org.bytedeco.javacpp.SizeTPointer;
 import org.bytedeco.llvm.global.LLVM;
 
 /** Loads the LLVM library into this process, and answers questions about it and the host. */
@@ -26,9 +31,11 @@ public final class Llvm {
     System.setProperty("org.bytedeco.javacpp.maxBytes", "0");
     System.setProperty("org.bytedeco.javacpp.maxPhysicalBytes", "0");
     libraries.forEach(library -> System.load(library.toString()));
-    LLVMInitializeNativeTarget();
-    LLVMInitializeNativeAsmPrinter();
-    LLVMInitializeNativeAsmParser();
+    LLVMInitializeAllTargetInfos();
+    LLVMInitializeAllTargets();
+    LLVMInitializeAllTargetMCs();
+    LLVMInitializeAllAsmPrinters();
+    LLVMInitializeAllAsmParsers();
   }
 
   /** Returns a class from each jar of the binding, without initialising any. */
@@ -46,5 +53,18 @@ public final class Llvm {
 
   public static String hostFeatures() {
     return Native.take(LLVMGetHostCPUFeatures());
+  }
+
+  /**
+   * Lists the intrinsics. The C API has no count of them, but numbers them in the order of their
+   * names.
+   */
+  public static List<String> intrinsicNames() {
+    String last = "llvm.xcore.zext";
+    try (var length = new SizeTPointer(1)) {
+      return Native.indexed(
+          LLVMLookupIntrinsicID(last, last.length()),
+          index -> Native.text(LLVMIntrinsicGetName(index + 1, length), length.get()));
+    }
   }
 }

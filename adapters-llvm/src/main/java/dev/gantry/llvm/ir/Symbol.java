@@ -2,14 +2,21 @@ package dev.gantry.llvm.ir;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.LLVMAvailableExternallyLinkage;
+import static org.bytedeco.llvm.global.LLVM.LLVMCommonLinkage;
 import static org.bytedeco.llvm.global.LLVM.LLVMDLLExportStorageClass;
+import static org.bytedeco.llvm.global.LLVM.LLVMDefaultStorageClass;
 import static org.bytedeco.llvm.global.LLVM.LLVMDefaultVisibility;
 import static org.bytedeco.llvm.global.LLVM.LLVMDisposeValueMetadataEntries;
 import static org.bytedeco.llvm.global.LLVM.LLVMExternalLinkage;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetGlobalParent;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetLinkage;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetSection;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetTarget;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetVisibility;
 import static org.bytedeco.llvm.global.LLVM.LLVMGlobalCopyAllMetadata;
 import static org.bytedeco.llvm.global.LLVM.LLVMGlobalGetValueType;
+import static org.bytedeco.llvm.global.LLVM.LLVMGlobalSetMetadata;
+import static org.bytedeco.llvm.global.LLVM.LLVMHiddenVisibility;
 import static org.bytedeco.llvm.global.LLVM.LLVMInternalLinkage;
 import static org.bytedeco.llvm.global.LLVM.LLVMIsDeclaration;
 import static org.bytedeco.llvm.global.LLVM.LLVMLinkOnceODRLinkage;
@@ -22,10 +29,15 @@ import static org.bytedeco.llvm.global.LLVM.LLVMSetSection;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetVisibility;
 import static org.bytedeco.llvm.global.LLVM.LLVMValueMetadataEntriesGetKind;
 import static org.bytedeco.llvm.global.LLVM.LLVMValueMetadataEntriesGetMetadata;
+import static org.bytedeco.llvm.global.LLVM.LLVMWeakAnyLinkage;
+import static org.bytedeco.llvm.global.LLVM.LLVMWeakODRLinkage;
 
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.SizeTPointer;
+import org.bytedeco.llvm.LLVM.LLVMMetadataRef;
 import org.bytedeco.llvm.LLVM.LLVMValueMetadataEntry;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
@@ -69,6 +81,7 @@ public abstract sealed class Symbol extends Value permits IrFunction, GlobalVari
 
   public void setLinkage(Linkage linkage) {
     LLVMSetVisibility(ref, LLVMDefaultVisibility);
+    LLVMSetDLLStorageClass(ref, LLVMDefaultStorageClass);
     LLVMSetComdat(ref, null);
     LLVMSetLinkage(
         ref,
@@ -84,32 +97,55 @@ public abstract sealed class Symbol extends Value permits IrFunction, GlobalVari
     return section == null ? "" : section.getString(UTF_8);
   }
 
-  public void clearSection() {
-    LLVMSetSection(ref, "");
+  public void setSection(String name) {
+    LLVMSetSection(ref, name);
+  }
+
+  /** Whether code outside the finished binary can use it. */
+  public boolean isExported() {
+    int linkage = LLVMGetLinkage(ref);
+    return (linkage == LLVMExternalLinkage
+            || linkage == LLVMWeakAnyLinkage
+            || linkage == LLVMWeakODRLinkage
+            || linkage == LLVMCommonLinkage)
+        && LLVMGetVisibility(ref) != LLVMHiddenVisibility;
+  }
+
+  /** Keeps the symbol within the binary that its object is linked into. */
+  public void hide() {
+    LLVMSetVisibility(ref, LLVMHiddenVisibility);
   }
 
   /** Makes the symbol visible outside a shared library, on Windows too. */
   public void export() {
     setLinkage(Linkage.EXTERNAL);
-    LLVMSetDLLStorageClass(ref, LLVMDLLExportStorageClass);
+    if (LLVMGetTarget(LLVMGetGlobalParent(ref)).getString().contains("windows")) {
+      LLVMSetDLLStorageClass(ref, LLVMDLLExportStorageClass);
+    }
   }
 
   /** Returns the strings and integers of a metadata attachment, or nothing if there is none. */
   public List<String> metadata(String name) {
-    int kind = metadataKind(name);
+    LLVMMetadataRef node = attachments().get(metadataKind(name));
+    return node == null ? List.of() : metadataTexts(LLVMMetadataAsValue(contextRef(), node));
+  }
+
+  /** Takes over the metadata of a symbol that has no debug information. */
+  public void copyMetadataFrom(Symbol other) {
+    other.attachments().forEach((kind, node) -> LLVMGlobalSetMetadata(ref, kind, node));
+  }
+
+  private Map<Integer, LLVMMetadataRef> attachments() {
     try (var count = new SizeTPointer(1)) {
       LLVMValueMetadataEntry entries = LLVMGlobalCopyAllMetadata(ref, count);
-      List<String> texts = List.of();
+      Map<Integer, LLVMMetadataRef> nodes = new TreeMap<>();
       for (int i = 0; i < count.get(); i++) {
-        if (LLVMValueMetadataEntriesGetKind(entries, i) == kind) {
-          texts =
-              metadataTexts(
-                  LLVMMetadataAsValue(
-                      contextRef(), LLVMValueMetadataEntriesGetMetadata(entries, i)));
-        }
+        nodes.put(
+            LLVMValueMetadataEntriesGetKind(entries, i),
+            LLVMValueMetadataEntriesGetMetadata(entries, i));
       }
       LLVMDisposeValueMetadataEntries(entries);
-      return texts;
+      return nodes;
     }
   }
 

@@ -1,83 +1,94 @@
 package dev.gantry.llvm.link;
 
-import dev.gantry.domain.ErrorCode;
+import static java.util.Objects.requireNonNull;
+
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
+import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
+import dev.gantry.domain.Target;
+import dev.gantry.domain.binary.Manifest;
 import dev.gantry.llvm.builtins.BuiltinLibrary;
+import dev.gantry.llvm.builtins.Manifests;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.Context;
 import dev.gantry.llvm.ir.IrModule;
-import dev.gantry.llvm.ir.Llvm;
-import dev.gantry.llvm.ir.Symbol;
+import dev.gantry.llvm.transform.AddressSpaces;
 import dev.gantry.llvm.worker.WorkerTask;
 import dev.gantry.ports.BuildContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
-/** Verifies and merges the inputs, adds builtins, and reads the kernels' signatures. */
+/**
+ * Verifies and merges the inputs, adds builtins, and reads the kernels' signatures. Portable inputs
+ * are merged first and given the target's address spaces, and then those written for the target.
+ */
 public final class LinkTask implements WorkerTask {
   @Override
-  public Image run(List<Image> inputs, BuildContext build) {
+  public Image run(List<Image> inputs, ImageKind wanted, BuildContext build) {
+    Target target = build.request().target();
     try (var context = new Context()) {
-      IrModule program = PortableIr.newModule(context, "program");
       var symbols = new SymbolTable();
       Map<String, List<Parameter>> parameters = new HashMap<>();
-      List<IrModule> modules = new ArrayList<>();
+      List<Manifest> lowered = new ArrayList<>();
+      Map<Boolean, List<IrModule>> byPortability =
+          Map.of(true, new ArrayList<>(), false, new ArrayList<>());
       for (Image input : inputs) {
-        IrModule module = read(context, input);
+        IrModule module = IrInput.read(context, input);
+        boolean portable = IrInput.isPortable(module, input.name(), target);
+        MathCalls.useBuiltins(module, target);
         symbols.add(module, input.name());
         parameters.putAll(
             inputs.size() == 1 ? Signatures.parameters(module) : parametersAlone(input));
-        modules.add(module);
+        lowered.addAll(Manifests.takeFrom(module, input.name()));
+        requireNonNull(byPortability.get(portable)).add(module);
       }
-      modules.forEach(program::link);
-      BuiltinLibrary.linkInto(program);
+      IrModule program =
+          merge(
+              context,
+              requireNonNull(byPortability.get(true)),
+              requireNonNull(byPortability.get(false)),
+              target);
       build.dump("linked", program::toString);
-      return new Image(
-          Image.names(inputs),
-          "",
-          ImageKind.LINKED_BITCODE,
-          program.toBitcode(),
-          Signatures.of(program, parameters),
-          symbols.undefinedIn(program));
+      List<KernelSignature> kernels =
+          Manifests.overriding(Signatures.of(program, parameters), lowered);
+      Image linked =
+          Image.of(Image.names(inputs), wanted, program.toBitcode())
+              .withSymbols(
+                  kernels,
+                  symbols.undefinedIn(program, BuiltinLibrary.isLinkedFor(target)),
+                  Manifest.retyped(ExportedSymbols.of(program, kernels), lowered));
+      return lowered.stream()
+          .map(Manifest::target)
+          .filter(built -> built.family() == Target.Family.CPU)
+          .findFirst()
+          .map(linked::withTarget)
+          .orElse(linked);
     }
+  }
+
+  private static IrModule merge(
+      Context context, List<IrModule> portable, List<IrModule> forTarget, Target target) {
+    IrModule merged = PortableIr.newModule(context, "program", target.pointerBits());
+    portable.forEach(merged::link);
+    if (BuiltinLibrary.isLinkedFor(target)) {
+      forTarget.forEach(module -> BuiltinLibrary.declareNeedsOf(module, merged));
+      BuiltinLibrary.linkInto(merged, target.pointerBits());
+    }
+    IrModule program = target.isGpu() ? AddressSpaces.forGpu(merged, target) : merged;
+    for (IrModule module : forTarget) {
+      program.retarget(module.triple(), module.layoutText());
+      program.link(module);
+    }
+    return program;
   }
 
   /** A struct is found by name, and a shared context renames those that an earlier file has too. */
   private static Map<String, List<Parameter>> parametersAlone(Image input) {
     try (var context = new Context()) {
-      return Signatures.parameters(read(context, input));
+      return Signatures.parameters(IrInput.read(context, input));
     }
-  }
-
-  private static IrModule read(Context context, Image input) {
-    IrModule module = context.parse(input.content(), input.name());
-    module
-        .problems()
-        .ifPresent(
-            problems -> {
-              throw ErrorCode.COMPILE_FAILED.error(input.name() + " is not valid IR: " + problems);
-            });
-    String architecture = module.triple().replaceFirst("-.*", "");
-    if (!Set.of("", "spir64", "spirv64").contains(architecture)
-        && !Llvm.hostTriple().startsWith(architecture + "-")) {
-      throw ErrorCode.LINK_FAILED.error(
-          input.name()
-              + " is IR for "
-              + module.triple()
-              + "; kernels are linked from IR for spir64, the host or no target");
-    }
-    PortableIr.adopt(module);
-    for (Symbol symbol : module.symbols()) {
-      // There is no library to supply the external definition that an inline body promises.
-      if (symbol.isInlineOnly()) {
-        symbol.setLinkage(Symbol.Linkage.MERGEABLE);
-      }
-    }
-    return module;
   }
 }

@@ -14,9 +14,7 @@ import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +48,7 @@ final class Signatures {
   /** Completes the signatures with what only the whole program shows. */
   static List<KernelSignature> of(
       IrModule program, Map<String, List<Parameter>> parametersByKernel) {
-    Set<IrFunction> observers = groupObservers(program);
+    Set<IrFunction> observers = Primitive.usersIn(program, Primitive::observesGroups);
     return kernels(program)
         .map(
             kernel -> {
@@ -63,7 +61,8 @@ final class Signatures {
                   required.size() == Size.DIMENSIONS
                       ? Size.of(dimension -> Long.parseLong(required.get(dimension)))
                       : null,
-                  observers.contains(kernel)
+                  !kernel.isPortableKernel()
+                      || observers.contains(kernel)
                       || parameters.stream()
                           .anyMatch(parameter -> parameter.kind() == Parameter.Kind.LOCAL_MEMORY),
                   !kernel.setting("uniform-work-group-size").equals("false"));
@@ -74,30 +73,6 @@ final class Signatures {
   private static Stream<IrFunction> kernels(IrModule module) {
     return module.functions().stream()
         .filter(function -> function.isKernel() && !function.isDeclaration());
-  }
-
-  /** Returns the functions that use local memory or a group's ids or barrier, directly or not. */
-  private static Set<IrFunction> groupObservers(IrModule program) {
-    Deque<Value> pending = new ArrayDeque<>();
-    program.functions().stream()
-        .filter(
-            function -> Primitive.of(function.name()).filter(Primitive::observesGroups).isPresent())
-        .forEach(pending::add);
-    program.variables().stream()
-        .filter(variable -> variable.type().addressSpace() == PortableIr.LOCAL_SPACE)
-        .forEach(pending::add);
-    Set<IrFunction> observers = new HashSet<>();
-    while (!pending.isEmpty()) {
-      for (Value user : pending.remove().users()) {
-        if (user instanceof Instruction instruction
-            && observers.add(instruction.block().function())) {
-          pending.add(instruction.block().function());
-        } else if (user.isConstantExpression()) {
-          pending.add(user);
-        }
-      }
-    }
-    return observers;
   }
 
   private List<Parameter> parametersOf(IrFunction kernel) {
@@ -156,14 +131,14 @@ final class Signatures {
                     .flatMap(prefix -> module.context().namedStruct(prefix + tag).stream())
                     .findFirst()
                     .flatMap(struct -> fromIr(struct, spelled)))
-        .or(() -> spelled.isEmpty() ? accessedType(pointer) : Optional.empty())
+        .or(() -> spelled.isEmpty() ? accessedType(pointer, module) : Optional.empty())
         .orElse(spelled.isEmpty() ? DataType.Struct.UNKNOWN : new DataType.Struct(spelled, 1));
   }
 
   /**
    * With no metadata, a pointer has the type that the code indexes or accesses it by, if only one.
    */
-  private Optional<DataType> accessedType(Value pointer) {
+  static Optional<DataType> accessedType(Value pointer, IrModule module) {
     Set<Type> types = new HashSet<>();
     for (Value user : pointer.users()) {
       if (user.opcode() == Opcode.ELEMENT_POINTER) {
@@ -173,7 +148,9 @@ final class Signatures {
       }
     }
     return types.size() == 1
-        ? fromIr(types.iterator().next(), "").filter(type -> type != ScalarType.CHAR)
+        ? new Signatures(module)
+            .fromIr(types.iterator().next(), "")
+            .filter(type -> type != ScalarType.CHAR)
         : Optional.empty();
   }
 

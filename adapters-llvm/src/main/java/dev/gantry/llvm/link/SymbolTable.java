@@ -5,6 +5,7 @@ import dev.gantry.domain.Image;
 import dev.gantry.llvm.builtins.BuiltinLibrary;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.builtins.Primitive;
+import dev.gantry.llvm.ir.GlobalVariable;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Symbol;
@@ -16,7 +17,7 @@ import java.util.Map;
 
 /** Remembers which file defines and which uses each symbol, so that link errors can name them. */
 final class SymbolTable {
-  private record Mention(String file, Type type) {}
+  private record Mention(String file, Type type, boolean fromKernelCode) {}
 
   private final Map<String, Mention> definitions = new HashMap<>();
   private final Map<String, Mention> mentions = new HashMap<>();
@@ -28,7 +29,11 @@ final class SymbolTable {
       if (symbol.linkage() == Symbol.Linkage.INTERNAL || name.startsWith("llvm.")) {
         continue;
       }
-      var mention = new Mention(file, symbol.valueType());
+      var mention =
+          new Mention(
+              file,
+              symbol.valueType(),
+              symbol instanceof IrFunction function && function.hasPortableConvention());
       if (!symbol.isDeclaration() && symbol.linkage() == Symbol.Linkage.EXTERNAL) {
         Mention earlier = definitions.putIfAbsent(name, mention);
         if (earlier != null) {
@@ -44,6 +49,8 @@ final class SymbolTable {
       Mention earlier = mentions.putIfAbsent(name, mention);
       if (earlier != null
           && symbol instanceof IrFunction
+          && !shape(earlier.type()).endsWith("(...)")
+          && !shape(mention.type()).endsWith("(...)")
           && !shape(earlier.type()).equals(shape(mention.type()))) {
         throw ErrorCode.LINK_FAILED.error(
             "function '"
@@ -60,20 +67,31 @@ final class SymbolTable {
     }
   }
 
-  /** Lists what a linked program uses and does not define. */
-  List<Image.Import> undefinedIn(IrModule program) {
+  /**
+   * Lists what a program uses and does not define. Builtins are expected to be there if they were
+   * linked.
+   */
+  List<Image.Import> undefinedIn(IrModule program, boolean builtinsLinked) {
     List<Image.Import> imports = new ArrayList<>();
     for (Symbol symbol : program.symbols()) {
       String name = symbol.name();
       if (!symbol.isDeclaration()
           || !symbol.isUsed()
           || Primitive.of(name).isPresent()
-          || (symbol instanceof IrFunction function && function.isIntrinsic())) {
+          || (symbol instanceof GlobalVariable
+              && symbol.type().addressSpace() == PortableIr.LOCAL_SPACE)
+          || (symbol instanceof IrFunction function
+              && (function.isIntrinsic() || BuiltinLibrary.isMarked(function)))) {
         continue;
       }
       Mention mention = mentions.get(name);
       String file = mention == null ? "the builtin library" : mention.file();
-      if (BuiltinLibrary.isStandard(name)) {
+      boolean standard =
+          (mention == null || mention.fromKernelCode()) && BuiltinLibrary.isStandard(name);
+      if (standard && !builtinsLinked) {
+        continue;
+      }
+      if (standard) {
         throw ErrorCode.UNSUPPORTED.error(
             file
                 + " uses the builtin '"

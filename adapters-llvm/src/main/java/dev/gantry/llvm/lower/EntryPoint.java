@@ -1,6 +1,7 @@
 package dev.gantry.llvm.lower;
 
 import dev.gantry.domain.Size;
+import dev.gantry.domain.Target;
 import dev.gantry.llvm.abi.KernelLayout;
 import dev.gantry.llvm.abi.LaunchBlock;
 import dev.gantry.llvm.abi.LaunchFacts;
@@ -16,13 +17,14 @@ import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Structured;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
-import dev.gantry.llvm.vectorize.Bundle;
+import dev.gantry.llvm.vectorize.Gang;
 import dev.gantry.llvm.vectorize.Machine;
 import dev.gantry.llvm.vectorize.Region;
 import dev.gantry.llvm.vectorize.Vectorizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -30,7 +32,7 @@ import java.util.stream.IntStream;
 
 /**
  * Builds a kernel's entry point: a loop over groups, which runs each region over the group in
- * bundles.
+ * gangs.
  */
 final class EntryPoint {
   private final Builder builder;
@@ -39,7 +41,7 @@ final class EntryPoint {
   private final IrFunction function;
   private final Type word;
 
-  EntryPoint(Builder builder, String kernel, LaunchFacts facts, Machine machine) {
+  EntryPoint(Builder builder, String kernel, LaunchFacts facts, Machine machine, Target target) {
     this.builder = builder;
     this.facts = facts;
     this.machine = machine;
@@ -57,10 +59,12 @@ final class EntryPoint {
     List.of(Attribute.NO_UNWIND, Attribute.NULL_IS_VALID).forEach(function::add);
     function.set("prefer-vector-width", String.valueOf(machine.lanes() * Integer.SIZE));
     // Spills can outgrow the JVM's guard pages, and must not jump over them.
-    function.set("probe-stack", "inline-asm");
+    if (Set.of("x86_64", "aarch64").contains(target.architecture())) {
+      function.set("probe-stack", "inline-asm");
+    }
   }
 
-  void build(List<Region> regions, List<Bundle> bundles, long sharedBytes) {
+  void build(List<Region> regions, List<Gang> gangs, long sharedBytes) {
     builder.atEnd(function.addBlock("entry"));
     List<Value> parameters = function.parameters();
     var frame = new Frame(builder, facts, parameters.get(0), parameters.get(1), sharedBytes);
@@ -73,7 +77,7 @@ final class EntryPoint {
         _ -> {
           stopIfAsked(parameters.get(0));
           frame.enterGroup(groupId.stream().<Value>map(builder::load).toList());
-          runGroup(regions, bundles, frame);
+          runGroup(regions, gangs, frame);
           advance(groupId, frame);
         });
     builder.returnValue(builder.int32(Status.DONE));
@@ -113,9 +117,9 @@ final class EntryPoint {
     builder.atEnd(group);
   }
 
-  private void runGroup(List<Region> regions, List<Bundle> bundles, Frame frame) {
+  private void runGroup(List<Region> regions, List<Gang> gangs, Frame frame) {
     if (regions.size() == 1) {
-      runRegion(regions.getFirst(), bundles.getFirst(), frame);
+      runRegion(regions.getFirst(), gangs.getFirst(), frame);
       return;
     }
     Block done = builder.newBlock("group.done");
@@ -125,7 +129,7 @@ final class EntryPoint {
     for (int i = 0; i < regions.size(); i++) {
       builder.atEnd(starts.get(i));
       frame.beginRegion();
-      runRegion(regions.get(i), bundles.get(i), frame);
+      runRegion(regions.get(i), gangs.get(i), frame);
       Value next = frame.nextRegion();
       for (int candidate : BarrierRegions.successorsOf(regions.get(i))) {
         Block otherwise = builder.newBlock("");
@@ -138,69 +142,64 @@ final class EntryPoint {
     builder.atEnd(done);
   }
 
-  private void runRegion(Region region, Bundle bundle, Frame frame) {
-    int outerAxis = Size.DIMENSIONS - bundle.laneAxis() - bundle.rowAxis();
+  private void runRegion(Region region, Gang gang, Frame frame) {
+    int outerAxis = Size.DIMENSIONS - gang.laneAxis() - gang.rowAxis();
     Map<Integer, Value> localId = new TreeMap<>();
     along(
         outerAxis,
-        bundle,
+        gang,
         frame,
         localId,
         () ->
             along(
-                bundle.rowAxis(),
-                bundle,
+                gang.rowAxis(),
+                gang,
                 frame,
                 localId,
                 () ->
                     along(
-                        bundle.laneAxis(),
-                        bundle,
+                        gang.laneAxis(),
+                        gang,
                         frame,
                         localId,
                         () -> {
                           List<Value> position = List.copyOf(localId.values());
                           IntFunction<Value> remaining =
                               axis ->
-                                  isFilled(axis, bundle)
-                                      ? builder.int32(bundle.step(axis))
+                                  isFilled(axis, gang)
+                                      ? builder.int32(gang.step(axis))
                                       : builder.subtract(frame.localSize(axis), position.get(axis));
                           boolean filled =
-                              isFilled(bundle.laneAxis(), bundle)
-                                  && isFilled(bundle.rowAxis(), bundle);
+                              isFilled(gang.laneAxis(), gang) && isFilled(gang.rowAxis(), gang);
                           Vectorizer.emit(
                               region,
-                              bundle,
+                              gang,
                               machine,
                               builder,
-                              frame.around(bundle, position),
+                              frame.around(gang, position),
                               filled
                                   ? null
                                   : new Vectorizer.Remaining(
-                                      remaining.apply(bundle.laneAxis()),
-                                      remaining.apply(bundle.rowAxis())));
+                                      remaining.apply(gang.laneAxis()),
+                                      remaining.apply(gang.rowAxis())));
                         })));
   }
 
-  private boolean isFilled(int axis, Bundle bundle) {
-    return facts.axis(axis).multiple() % bundle.step(axis) == 0;
+  private boolean isFilled(int axis, Gang gang) {
+    return facts.axis(axis).multiple() % gang.step(axis) == 0;
   }
 
-  private void along(
-      int axis, Bundle bundle, Frame frame, Map<Integer, Value> localId, Runnable body) {
+  private void along(int axis, Gang gang, Frame frame, Map<Integer, Value> localId, Runnable body) {
     Consumer<Value> atId =
         id -> {
           localId.put(axis, builder.resize(id, Integer.SIZE, false));
           body.run();
         };
-    if (facts.axis(axis).limit() <= bundle.step(axis)) {
+    if (facts.axis(axis).limit() <= gang.step(axis)) {
       atId.accept(builder.int32(0));
     } else {
       Structured.count(
-          builder,
-          builder.resize(frame.localSize(axis), Long.SIZE, false),
-          bundle.step(axis),
-          atId);
+          builder, builder.resize(frame.localSize(axis), Long.SIZE, false), gang.step(axis), atId);
     }
   }
 }

@@ -7,8 +7,8 @@ import dev.gantry.llvm.ir.GlobalVariable;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
-import dev.gantry.llvm.ir.Symbol;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Adds the symbols, beside the entry point, through which the loader talks to a compiled kernel.
@@ -24,14 +24,16 @@ final class Exports {
             module.context().integer(Long.SIZE).vector(numbers.length).constants(i -> numbers[i]));
     variable.makeReadOnly();
     variable.export();
-    module.functions().stream().filter(BuiltinLibrary::isOutlined).forEach(Symbol::clearSection);
+    BuiltinLibrary.prepareForTarget(module);
   }
 
   /** Makes each call to an undefined function go through a variable, which the loader fills. */
-  static void routeImports(IrModule module, Builder builder) {
+  static void routeImports(IrModule module, Set<String> imports, Builder builder) {
     for (IrFunction function : module.functions()) {
       List<Instruction> calls =
-          function.isDeclaration() && !function.isIntrinsic() ? function.calls() : List.of();
+          function.isDeclaration() && imports.contains(function.name())
+              ? function.calls()
+              : List.of();
       if (!calls.isEmpty()) {
         GlobalVariable address =
             module.addVariable(KernelLayout.importSymbol(function.name()), function.type().zero());

@@ -13,7 +13,7 @@ import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
-import dev.gantry.llvm.vectorize.Bundle;
+import dev.gantry.llvm.vectorize.Gang;
 import dev.gantry.llvm.vectorize.Surroundings;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -103,8 +103,8 @@ final class Frame {
     return builder.load(builder.context().integer(Integer.SIZE), sharedAfter);
   }
 
-  /** Returns the surroundings of a bundle, given the 32-bit local id of its first work-item. */
-  Surroundings around(Bundle bundle, List<Value> localId) {
+  /** Returns the surroundings of a gang, given the 32-bit local id of its first work-item. */
+  Surroundings around(Gang gang, List<Value> localId) {
     return new Surroundings() {
       @Override
       public Value bind(Marker marker, Type type, List<Value> arguments, int row) {
@@ -114,7 +114,7 @@ final class Frame {
           case GLOBAL_ID -> globalId(axis.getAsInt(), row, type.bits());
           case GROUP_ID -> builder.resize(groupId.get(axis.getAsInt()), type.bits(), false);
           case LOCAL_SIZE -> localSize(axis.getAsInt());
-          case LANE -> type.constant((long) row * bundle.lanes());
+          case LANE -> type.constant((long) row * gang.lanes());
           case LAUNCH_VALUE -> field(type, arguments.getFirst().asLong().orElseThrow());
           case LAUNCH_ADDRESS ->
               builder.toAddressSpaceOf(type, builder.advance(launch, arguments.getFirst()));
@@ -150,7 +150,7 @@ final class Frame {
                     FaultField.LANES,
                     fault.lanes(),
                     FaultField.LANE_AXIS,
-                    builder.int64(bundle.laneAxis())));
+                    builder.int64(gang.laneAxis())));
         IntStream.range(0, Size.DIMENSIONS)
             .forEach(
                 axis -> record.put(FaultField.id(axis), globalId(axis, fault.row(), Long.SIZE)));
@@ -158,7 +158,7 @@ final class Frame {
       }
 
       private Value localId(int axis, int row) {
-        return builder.add(localId.get(axis), axis == bundle.rowAxis() ? row : 0);
+        return builder.add(localId.get(axis), axis == gang.rowAxis() ? row : 0);
       }
 
       private Value globalId(int axis, int row, int bits) {

@@ -1,8 +1,9 @@
 package dev.gantry.llvm.lower;
 
 import dev.gantry.domain.BuildOptions;
-import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.KernelSignature;
+import dev.gantry.domain.Target;
+import dev.gantry.llvm.abi.KernelLayout;
 import dev.gantry.llvm.abi.LaunchFacts;
 import dev.gantry.llvm.builtins.Marker;
 import dev.gantry.llvm.check.BoundsChecks;
@@ -13,15 +14,15 @@ import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Opcode;
-import dev.gantry.llvm.ir.TargetMachine;
+import dev.gantry.llvm.stages.Stages;
 import dev.gantry.llvm.transform.BulkMemory;
 import dev.gantry.llvm.transform.ConstantExpansion;
 import dev.gantry.llvm.transform.DefinedArithmetic;
 import dev.gantry.llvm.transform.Inlining;
 import dev.gantry.llvm.transform.SourceLines;
 import dev.gantry.llvm.vectorize.AccessMerging;
-import dev.gantry.llvm.vectorize.Bundle;
-import dev.gantry.llvm.vectorize.BundlePlanner;
+import dev.gantry.llvm.vectorize.Gang;
+import dev.gantry.llvm.vectorize.GangPlanner;
 import dev.gantry.llvm.vectorize.IfConversion;
 import dev.gantry.llvm.vectorize.Machine;
 import dev.gantry.llvm.vectorize.Region;
@@ -48,7 +49,7 @@ final class KernelLowering {
   private final IrModule module;
   private final KernelSignature signature;
   private final LaunchFacts facts;
-  private final TargetMachine target;
+  private final Target target;
   private final Machine machine;
   private final Stages stages;
   private final BuildOptions options;
@@ -58,19 +59,13 @@ final class KernelLowering {
   private final LaunchValues launch;
   private final ScratchMemory scratch;
 
-  KernelLowering(
-      IrModule module,
-      KernelSignature signature,
-      LaunchFacts facts,
-      TargetMachine target,
-      Machine machine,
-      Stages stages) {
-    this.module = module;
+  KernelLowering(KernelSignature signature, LaunchFacts facts, Target target, Stages stages) {
     this.signature = signature;
     this.facts = facts;
     this.target = target;
-    this.machine = machine;
     this.stages = stages;
+    module = stages.module();
+    machine = Machine.of(target);
     options = stages.options();
     kernel = module.function(signature.name()).orElseThrow();
     builder = module.builder();
@@ -79,13 +74,13 @@ final class KernelLowering {
     scratch = new ScratchMemory(builder, launch, signature);
   }
 
-  void run() {
+  KernelLayout run() {
     stages.run("inline", this::inline);
     stages.run("optimise", this::optimize);
     stages.run("check", this::check);
     List<Region> regions = new ArrayList<>();
     stages.run("split", () -> regions.addAll(split()));
-    List<BundlePlanner.Choice> choices =
+    List<GangPlanner.Choice> choices =
         stages.timed("plan", () -> regions.stream().map(this::plan).toList());
     stages.run("vectorise", () -> emit(regions, choices));
     stages.run("clean up", () -> cleanUp(choices));
@@ -100,6 +95,11 @@ final class KernelLowering {
                   + ": "
                   + choices.get(i));
     }
+    return layout(choices);
+  }
+
+  private KernelLayout layout(List<GangPlanner.Choice> choices) {
+    return scratch.layout(choices.getFirst().gang(), choices.getFirst().rowsShareLines());
   }
 
   private void inline() {
@@ -114,32 +114,22 @@ final class KernelLowering {
   }
 
   private void optimize() {
-    if (options.passes().isPresent()) {
-      target.runPasses(module, options.passes().get());
-      if (module
-          .function(signature.name())
-          .filter(kernel::equals)
-          .filter(kept -> !kept.isDeclaration())
-          .isEmpty()) {
-        throw ErrorCode.COMPILE_FAILED.error(
-            "the passes '"
-                + options.passes().get()
-                + "' removed kernel '"
-                + signature.name()
-                + "'");
-      }
-    } else if (options.optimization() > 0) {
+    stages.optimize(this::optimizeAsUsual);
+    KernelPreparation.removeHints(kernel, builder);
+    BulkMemory.expand(kernel, builder);
+    kernel.runPasses("sroa<modify-cfg>,simplifycfg,scalarizer,early-cse,adce");
+    IfConversion.run(kernel, builder);
+    mergeAccesses();
+  }
+
+  private void optimizeAsUsual() {
+    if (options.optimization() > 0) {
       kernel.runPasses(SIMPLIFY + "," + LOOPS);
       // Unrolling has made more indices constant, and so frees more private arrays of their checks.
       ConstantExpansion.run(kernel, builder);
       checks.simplify();
       kernel.runPasses(SIMPLIFY + "," + LOOPS + "," + SIMPLIFY + "," + REDUNDANCY);
     }
-    KernelPreparation.removeHints(kernel, builder);
-    BulkMemory.expand(kernel, builder);
-    kernel.runPasses("sroa<modify-cfg>,simplifycfg,scalarizer,early-cse,adce");
-    IfConversion.run(kernel, builder);
-    mergeAccesses();
   }
 
   private void mergeAccesses() {
@@ -195,47 +185,44 @@ final class KernelLowering {
     return Region.normalize(function, builder, facts.largestObject());
   }
 
-  private BundlePlanner.Choice plan(Region region) {
+  private GangPlanner.Choice plan(Region region) {
     if (scratch.bytesPerSlot() > MAX_VECTORIZED_PRIVATE) {
-      return BundlePlanner.Choice.scalar(
+      return GangPlanner.Choice.scalar(
           "a work-item has over " + (MAX_VECTORIZED_PRIVATE >> 10) + " KiB of private memory");
     }
-    if (options.optimization() == 0 && options.vectorWidth() == 0) {
-      return BundlePlanner.Choice.scalar("optimisation is off");
+    if (machine.lanes() == 1 && options.vectorWidth() == 0) {
+      return GangPlanner.Choice.scalar("this target has no vectors that Gantry uses");
     }
-    return BundlePlanner.choose(region, machine, facts.groupSize(), options.vectorWidth());
+    if (options.optimization() == 0 && options.vectorWidth() == 0) {
+      return GangPlanner.Choice.scalar("optimisation is off");
+    }
+    return GangPlanner.choose(region, machine, facts.groupSize(), options.vectorWidth());
   }
 
-  private void emit(List<Region> regions, List<BundlePlanner.Choice> choices) {
-    Bundle first = choices.getFirst().bundle();
+  private void emit(List<Region> regions, List<GangPlanner.Choice> choices) {
+    Gang first = choices.getFirst().gang();
     scratch.fixLaneCount(regions.getFirst().function(), first.size());
-    new EntryPoint(builder, signature.name(), facts, machine)
+    new EntryPoint(builder, signature.name(), facts, machine, target)
         .build(
             regions,
-            choices.stream().map(BundlePlanner.Choice::bundle).toList(),
+            choices.stream().map(GangPlanner.Choice::gang).toList(),
             scratch.sharedBytes());
     regions.forEach(region -> region.function().erase());
-    Exports.addLayout(
-        module, signature.name(), scratch.layout(first, choices.getFirst().rowsShareLines()));
-    Exports.routeImports(module, builder);
-    module
-        .problems()
-        .ifPresent(
-            problems -> {
-              throw new IllegalStateException(
-                  "the lowering of kernel '" + signature.name() + "' is not valid IR: " + problems);
-            });
+    Exports.addLayout(module, signature.name(), layout(choices));
+    stages.verify();
   }
 
   /**
    * Scalar code gets all of LLVM's optimisation, which may still vectorise a work-item's own loops.
    */
-  private void cleanUp(List<BundlePlanner.Choice> choices) {
-    boolean scalar = choices.stream().allMatch(choice -> choice.bundle().size() == 1);
-    target.runPasses(
-        module,
-        scalar && options.optimization() > 0
-            ? "default<O" + options.optimization() + ">"
-            : AFTER_VECTORIZING);
+  private void cleanUp(List<GangPlanner.Choice> choices) {
+    boolean scalar = choices.stream().allMatch(choice -> choice.gang().size() == 1);
+    stages
+        .machine()
+        .runPasses(
+            module,
+            scalar && options.optimization() > 0
+                ? "default<O" + options.optimization() + ">"
+                : AFTER_VECTORIZING);
   }
 }

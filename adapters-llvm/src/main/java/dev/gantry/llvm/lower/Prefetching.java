@@ -7,7 +7,7 @@ import dev.gantry.llvm.ir.Block;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.Value;
-import dev.gantry.llvm.vectorize.Bundle;
+import dev.gantry.llvm.vectorize.Gang;
 import dev.gantry.llvm.vectorize.Region;
 import dev.gantry.llvm.vectorize.Shapes;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ final class Prefetching {
   }
 
   static void run(Region kernel, Size group, Builder builder) {
-    Shapes shapes = Shapes.within(new Bundle(0, 2, 1, 1), kernel);
+    Shapes shapes = Shapes.within(new Gang(0, 2, 1, 1), kernel);
     for (Block block : kernel.flow().blocks()) {
       var prefetching = new Prefetching(builder, group);
       for (Instruction access :

@@ -17,7 +17,7 @@ import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
-import dev.gantry.llvm.vectorize.Bundle;
+import dev.gantry.llvm.vectorize.Gang;
 import java.util.Optional;
 
 /**
@@ -95,13 +95,13 @@ final class ScratchMemory {
         .forEach(call -> call.replaceWith(call.type().constant(count)));
   }
 
-  KernelLayout layout(Bundle bundle, boolean rowsShareLines) {
+  KernelLayout layout(Gang gang, boolean rowsShareLines) {
     return new KernelLayout(
         fixedBytes,
         bytesPerSlot,
-        wholeGroup ? 0 : bundle.size(),
-        Size.of(bundle::step),
-        bundle.laneAxis(),
+        wholeGroup ? 0 : gang.size(),
+        Size.of(gang::step),
+        gang.laneAxis(),
         rowsShareLines);
   }
 

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -34,6 +35,15 @@ public final class Fingerprints {
 
   public static String build() {
     return BUILD;
+  }
+
+  /** Where the processor cannot be told without LLVM, nothing is reused from another run. */
+  public static String processorOrRun() {
+    return ThisProcessor.TEXT;
+  }
+
+  private static final class ThisProcessor {
+    static final String TEXT = processor().orElseGet(() -> UUID.randomUUID().toString());
   }
 
   /** Describes this machine's processor without loading LLVM, where the system tells of it. */

@@ -9,6 +9,7 @@ import dev.gantry.domain.files.AtomicFile;
 import dev.gantry.domain.files.Folders;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.JarURLConnection;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -17,13 +18,14 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.jar.JarEntry;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The clang, lld and LLVM library of bytedeco's jar. They are unpacked on first use, once per user.
  */
 public final class Toolchain {
-  private static final String VERSION = "20.1.7";
+  public static final String VERSION = "20.1.7";
   private static final String HEADERS = "lib/clang/20/include";
   private static final Platform PLATFORM = Platform.current();
 
@@ -37,6 +39,37 @@ public final class Toolchain {
 
   public static Path lld() {
     return home().resolve(PLATFORM.program("lld"));
+  }
+
+  public static Path llc() {
+    return home().resolve(PLATFORM.program("llc"));
+  }
+
+  /** Returns the folder with all of clang's own headers, which only C needs. */
+  public static synchronized Path resourceFolder() {
+    Path complete = headers().resolve("all-unpacked");
+    if (!Files.exists(complete)) {
+      try {
+        var jar =
+            (JarURLConnection)
+                requireNonNull(
+                        Toolchain.class
+                            .getClassLoader()
+                            .getResource(resource(HEADERS + "/stddef.h")))
+                    .openConnection();
+        for (JarEntry entry :
+            jar.getJarFile().stream()
+                .filter(file -> !file.isDirectory() && file.getName().startsWith(resource(HEADERS)))
+                .toList()) {
+          String file = entry.getName().substring(resource("").length());
+          unpack(file, home().resolve(file));
+        }
+        AtomicFile.write(complete, Bytes.EMPTY);
+      } catch (IOException e) {
+        throw cannotUnpack(e);
+      }
+    }
+    return requireNonNull(headers().getParent());
   }
 
   /** Returns the folder of clang's own headers. */
@@ -91,15 +124,10 @@ public final class Toolchain {
           List.of(
               PLATFORM.program("clang"),
               PLATFORM.program("lld"),
+              PLATFORM.program("llc"),
               HEADERS + "/opencl-c-base.h",
               HEADERS + "/opencl-c.h"));
-      String name =
-          "llvm-"
-              + VERSION
-              + "-"
-              + PLATFORM.classifier()
-              + "-"
-              + Integer.toHexString(files.hashCode());
+      String name = "llvm-" + VERSION + "-" + PLATFORM.classifier();
       Path folder = executableFolder().resolve(name);
       try {
         for (String file : files) {
@@ -119,8 +147,9 @@ public final class Toolchain {
       return;
     }
     Folders.createPrivate(requireNonNull(destination.getParent()));
-    String resource = "org/bytedeco/llvm/" + PLATFORM.classifier() + "/" + file;
-    try (InputStream content = Toolchain.class.getClassLoader().getResourceAsStream(resource);
+
+    try (InputStream content =
+            Toolchain.class.getClassLoader().getResourceAsStream(resource(file));
         var unpacked = new AtomicFile(destination)) {
       if (content == null) {
         throw ErrorCode.TOOL_UNAVAILABLE.error(
@@ -131,6 +160,10 @@ public final class Toolchain {
       unpacked.draft().toFile().setExecutable(true);
       unpacked.commit();
     }
+  }
+
+  private static String resource(String file) {
+    return "org/bytedeco/llvm/" + PLATFORM.classifier() + "/" + file;
   }
 
   private static GantryException cannotUnpack(IOException cause) {

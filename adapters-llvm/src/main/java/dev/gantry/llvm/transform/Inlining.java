@@ -62,7 +62,7 @@ public final class Inlining {
   }
 
   private static void prepare(IrFunction function, IrFunction kernel) {
-    function.useCConvention();
+    function.dropPortableConvention();
     function.remove(Attribute.OPTIMIZE_NONE);
     List.of("target-cpu", "target-features", "tune-cpu").forEach(function::unset);
     // restrict is a promise about one work-item, but LLVM would rely on it across barriers.

@@ -50,7 +50,7 @@ public final class AccessMerging {
     byAxis =
         IntStream.range(0, Size.DIMENSIONS)
             .filter(axis -> axis == 0 || group.get(axis) > 1)
-            .mapToObj(axis -> Shapes.within(new Bundle(axis, 2, axis == 0 ? 1 : 0, 1), region))
+            .mapToObj(axis -> Shapes.within(new Gang(axis, 2, axis == 0 ? 1 : 0, 1), region))
             .toList();
   }
 

@@ -40,7 +40,7 @@ final class Atomics {
   }
 
   Value emit(Instruction atomic, int row, Value mask) {
-    if (emission.bundle().size() == 1) {
+    if (emission.gang().size() == 1) {
       return perform(atomic, values.get(atomic.address(), row), input -> values.get(input, row));
     }
     if (combines(atomic, emission.shapes())) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Estimates the cycles that a region takes for each work-item. Each loop body, and the code outside
  * loops, takes as long as its instructions need to issue or as its longest chain of dependent ones,
  * whichever is more, and a little longer when the two are close. The estimates only have to rank
- * bundles.
+ * gangs.
  */
 final class CostModel {
   private static final double TRIPS = 32;
@@ -43,8 +43,8 @@ final class CostModel {
   private final Region region;
   private final Machine machine;
   private final List<Body> bodies = new ArrayList<>();
-  private final Map<Bundle, Shapes> shapes = new HashMap<>();
-  private final Map<Bundle, Map<Instruction, InstructionCost>> costs = new HashMap<>();
+  private final Map<Gang, Shapes> shapes = new HashMap<>();
+  private final Map<Gang, Map<Instruction, InstructionCost>> costs = new HashMap<>();
 
   CostModel(Region region, Machine machine) {
     this.region = region;
@@ -70,8 +70,8 @@ final class CostModel {
   }
 
   double scalarCycles() {
-    Shapes across = shapesOf(new Bundle(0, 2, 1, 1));
-    double total = cycles(Bundle.SCALAR);
+    Shapes across = shapesOf(new Gang(0, 2, 1, 1));
+    double total = cycles(Gang.SCALAR);
     for (Body body : bodies) {
       total +=
           body.weight()
@@ -92,12 +92,12 @@ final class CostModel {
     return total;
   }
 
-  double cycles(Bundle bundle) {
-    Shapes shaped = shapesOf(bundle);
+  double cycles(Gang gang) {
+    Shapes shaped = shapesOf(gang);
     Map<Instruction, InstructionCost> known =
-        costs.computeIfAbsent(representative(bundle), _ -> new HashMap<>());
-    // Where a branch cuts through a group, about one bundle runs both ways, and slowly.
-    double edgeFactor = 1 + (double) bundle.size() / EDGE_DISTANCE;
+        costs.computeIfAbsent(representative(gang), _ -> new HashMap<>());
+    // Where a branch cuts through a group, about one gang runs both ways, and slowly.
+    double edgeFactor = 1 + (double) gang.size() / EDGE_DISTANCE;
     double total = 0;
     for (Body body : bodies) {
       double issue = 1;
@@ -107,27 +107,25 @@ final class CostModel {
                 instruction,
                 _ ->
                     InstructionCost.of(
-                        instruction, shaped, machine, region.layout(), bundle.size() == 1));
+                        instruction, shaped, machine, region.layout(), gang.size() == 1));
         issue +=
-            cost.cycles(bundle, machine) * (shaped.isMasked(instruction.block()) ? edgeFactor : 1);
+            cost.cycles(gang, machine) * (shaped.isMasked(instruction.block()) ? edgeFactor : 1);
       }
-      issue += SPILL * Math.max(0, registersFor(body, bundle, known) - machine.registers());
+      issue += SPILL * Math.max(0, registersFor(body, gang, known) - machine.registers());
       double chain =
           Math.max(body.carriedChain(), body.longestChain() * Math.min(1, issue / LOOKAHEAD) * 0.8);
       total +=
           body.weight()
               * Math.cbrt(Math.pow(issue, 3) + Math.pow(chain, 3))
-              * idleFactor(body, bundle, shaped);
+              * idleFactor(body, gang, shaped);
     }
-    return total / bundle.size();
+    return total / gang.size();
   }
 
-  /**
-   * Estimates the machine instructions for a bundle. An irregular access has some for each lane.
-   */
-  double codeSize(Bundle bundle) {
-    Shapes shaped = shapesOf(bundle);
-    double registers = Math.max(1, bundle.lanes() / machine.lanes());
+  /** Estimates the machine instructions for a gang. An irregular access has some for each lane. */
+  double codeSize(Gang gang) {
+    Shapes shaped = shapesOf(gang);
+    double registers = Math.max(1, gang.lanes() / machine.lanes());
     return bodies.stream()
         .flatMap(body -> body.instructions().stream())
         .mapToDouble(
@@ -136,8 +134,8 @@ final class CostModel {
               boolean irregular =
                   instruction.opcode().accessesMemory()
                       && !shaped.of(instruction.address()).isScalar();
-              return (irregular ? 2 * bundle.lanes() : shape.isScalar() ? 1 : registers)
-                  * (shape.perRow() ? bundle.rows() : 1)
+              return (irregular ? 2 * gang.lanes() : shape.isScalar() ? 1 : registers)
+                  * (shape.perRow() ? gang.rows() : 1)
                   * (shaped.isMasked(instruction.block()) ? 2 : 1);
             })
         .sum();
@@ -146,9 +144,9 @@ final class CostModel {
   /**
    * Whether rows use the same cache lines: by the same loads in a loop, or by going across them.
    */
-  boolean rowsShareLines(Bundle bundle) {
-    Shapes shaped = shapesOf(new Bundle(bundle.laneAxis(), bundle.lanes(), bundle.rowAxis(), 2));
-    Shapes crosswise = shapesOf(new Bundle(bundle.rowAxis(), 2, bundle.laneAxis(), 1));
+  boolean rowsShareLines(Gang gang) {
+    Shapes shaped = shapesOf(new Gang(gang.laneAxis(), gang.lanes(), gang.rowAxis(), 2));
+    Shapes crosswise = shapesOf(new Gang(gang.rowAxis(), 2, gang.laneAxis(), 1));
     return bodies.stream()
         .anyMatch(
             body ->
@@ -163,7 +161,7 @@ final class CostModel {
   }
 
   /** A loop runs until its last lane is done. Trip counts that come from data differ the most. */
-  private double idleFactor(Body body, Bundle bundle, Shapes shaped) {
+  private double idleFactor(Body body, Gang gang, Shapes shaped) {
     ControlFlow.Loop loop = body.loop();
     double spread = 0;
     for (Block exit : loop == null ? List.<Block>of() : region.flow().exitsOf(loop)) {
@@ -174,7 +172,7 @@ final class CostModel {
                 readsMemory(exit.terminator().operand(0), shaped, new HashSet<>()) ? 0.5 : 0.1);
       }
     }
-    return 1 + spread * Integer.numberOfTrailingZeros(bundle.size());
+    return 1 + spread * Integer.numberOfTrailingZeros(gang.size());
   }
 
   private static boolean readsMemory(Value value, Shapes shaped, Set<Value> seen) {
@@ -186,7 +184,7 @@ final class CostModel {
   }
 
   /** Returns the most vector registers that the values of a body fill at once. */
-  private double registersFor(Body body, Bundle bundle, Map<Instruction, InstructionCost> known) {
+  private double registersFor(Body body, Gang gang, Map<Instruction, InstructionCost> known) {
     Map<Value, Double> live = new HashMap<>();
     Consumer<Value> need =
         value -> {
@@ -194,7 +192,7 @@ final class CostModel {
               value instanceof Instruction instruction ? known.get(instruction) : null;
           // What comes from outside a loop can stay in memory, as an operand.
           if (cost != null && (body.loop() == null || body.loop().defines(value))) {
-            live.putIfAbsent(value, cost.registers(bundle, machine));
+            live.putIfAbsent(value, cost.registers(gang, machine));
           }
         };
     if (body.loop() != null) {
@@ -216,16 +214,13 @@ final class CostModel {
     return most;
   }
 
-  private Shapes shapesOf(Bundle bundle) {
-    return shapes.computeIfAbsent(representative(bundle), key -> Shapes.within(key, region));
+  private Shapes shapesOf(Gang gang) {
+    return shapes.computeIfAbsent(representative(gang), key -> Shapes.within(key, region));
   }
 
-  /** Shapes depend on the axes of a bundle, and not on its size. */
-  private static Bundle representative(Bundle bundle) {
-    return new Bundle(
-        bundle.laneAxis(),
-        Math.min(bundle.lanes(), 2),
-        bundle.rowAxis(),
-        Math.min(bundle.rows(), 2));
+  /** Shapes depend on the axes of a gang, and not on its size. */
+  private static Gang representative(Gang gang) {
+    return new Gang(
+        gang.laneAxis(), Math.min(gang.lanes(), 2), gang.rowAxis(), Math.min(gang.rows(), 2));
   }
 }

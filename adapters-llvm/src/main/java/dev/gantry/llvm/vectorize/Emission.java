@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
 record Emission(
     Builder builder,
     Machine machine,
-    Bundle bundle,
+    Gang gang,
     Shapes shapes,
     Lanes lanes,
     Masks masks,
@@ -21,15 +21,15 @@ record Emission(
     Surroundings surroundings) {
 
   static Emission of(
-      Builder builder, Machine machine, Bundle bundle, Shapes shapes, Surroundings surroundings) {
-    var lanes = new Lanes(builder, bundle.lanes());
+      Builder builder, Machine machine, Gang gang, Shapes shapes, Surroundings surroundings) {
+    var lanes = new Lanes(builder, gang.lanes());
     return new Emission(
         builder,
         machine,
-        bundle,
+        gang,
         shapes,
         lanes,
-        new Masks(builder, machine, bundle.lanes()),
+        new Masks(builder, machine, gang.lanes()),
         new Values(builder, shapes, lanes),
         surroundings);
   }
@@ -40,7 +40,7 @@ record Emission(
 
   /** Returns how many times a value is computed: once, or once for each row. */
   int rowsOf(Value value) {
-    return shapes.of(value).perRow() ? bundle.rows() : 1;
+    return shapes.of(value).perRow() ? gang.rows() : 1;
   }
 
   /** Copies an instruction, with the inputs that a function gives for its own. */

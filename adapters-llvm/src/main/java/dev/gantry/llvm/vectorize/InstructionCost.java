@@ -57,18 +57,18 @@ record InstructionCost(
         shape.perRow());
   }
 
-  double cycles(Bundle bundle, Machine machine) {
+  double cycles(Gang gang, Machine machine) {
     return (fixed
-            + perRegister * registersOf(bytes, bundle, machine)
-            + perLane * bundle.lanes() * (bytes >= 16 ? crowding(bundle) : 1))
-        * (perRow ? bundle.rows() : 1);
+            + perRegister * registersOf(bytes, gang, machine)
+            + perLane * gang.lanes() * (bytes >= 16 ? crowding(gang) : 1))
+        * (perRow ? gang.rows() : 1);
   }
 
   /** Returns how many vector registers the result fills. */
-  double registers(Bundle bundle, Machine machine) {
+  double registers(Gang gang, Machine machine) {
     return resultBytes == 0
         ? 0
-        : registersOf(resultBytes, bundle, machine) * (perRow ? bundle.rows() : 1);
+        : registersOf(resultBytes, gang, machine) * (perRow ? gang.rows() : 1);
   }
 
   private record Parts(double fixed, double perRegister, double perLane) {
@@ -83,8 +83,8 @@ record InstructionCost(
     }
   }
 
-  private static double registersOf(long bytes, Bundle bundle, Machine machine) {
-    return Math.max(1, (double) bytes * bundle.lanes() / (machine.lanes() * Integer.BYTES));
+  private static double registersOf(long bytes, Gang gang, Machine machine) {
+    return Math.max(1, (double) bytes * gang.lanes() / (machine.lanes() * Integer.BYTES));
   }
 
   private static Parts asScalar(Instruction instruction) {
@@ -230,7 +230,7 @@ record InstructionCost(
   /**
    * Lanes that each walk along records come back to their cache lines, unless others evict them.
    */
-  private static double crowding(Bundle bundle) {
-    return 1 + Math.max(0, bundle.lanes() - 8) / 8.0;
+  private static double crowding(Gang gang) {
+    return 1 + Math.max(0, gang.lanes() - 8) / 8.0;
   }
 }

@@ -15,12 +15,12 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Plans how a bundle moves through the blocks when its work-items want to go different ways.
+ * Plans how a gang moves through the blocks when its work-items want to go different ways.
  *
- * <p>The bundle always goes to the earliest block that any work-item wants, while the others wait
- * at theirs. A block has an unmasked copy, for when nobody waits, in which the control flow is the
- * program's own; and masked copies, in which uniform branches remain branches. The bundle is back
- * in the unmasked copy as soon as everyone has caught up.
+ * <p>The gang always goes to the earliest block that any work-item wants, while the others wait at
+ * theirs. A block has an unmasked copy, for when nobody waits, in which the control flow is the
+ * program's own; and masked copies, in which uniform branches remain branches. The gang is back in
+ * the unmasked copy as soon as everyone has caught up.
  */
 final class Linearization {
   private static final int UNMASKED = -1;
@@ -106,7 +106,7 @@ final class Linearization {
         occupied.cardinality() == 1 ? UNMASKED : byFamily ? occupied.length() : 0);
   }
 
-  /** Returns where the lanes of a bundle that is not full start. */
+  /** Returns where the lanes of a gang that is not full start. */
   BitSet raggedStart() {
     return with(with(new BitSet(), 0), flow.blocks().size());
   }

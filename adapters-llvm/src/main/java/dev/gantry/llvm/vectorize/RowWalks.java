@@ -21,7 +21,7 @@ public final class RowWalks {
 
   /** Returns whether it found any. */
   public static boolean unroll(Region region) {
-    Shapes shapes = Shapes.within(new Bundle(0, 2, 1, 1), region);
+    Shapes shapes = Shapes.within(new Gang(0, 2, 1, 1), region);
     boolean found = false;
     for (ControlFlow.Loop loop : region.flow().loops()) {
       List<Block> blocks = region.flow().blocksOf(loop);

@@ -1,7 +1,7 @@
 package dev.gantry.llvm.vectorize;
 
 /**
- * How a value differs between the active work-items of a bundle.
+ * How a value differs between the active work-items of a gang.
  *
  * @param stride the difference between neighbouring lanes, in bytes for a pointer
  * @param perRow whether it differs between rows
@@ -39,7 +39,7 @@ public record Shape(Kind kind, long stride, boolean perRow) {
     return kind == Kind.UNIFORM;
   }
 
-  /** Whether the whole bundle has one value. */
+  /** Whether the whole gang has one value. */
   public boolean isInvariant() {
     return isUniform() && !perRow;
   }

@@ -53,15 +53,15 @@ public final class Shapes {
     }
   }
 
-  public static Shapes within(Bundle bundle, Region region) {
+  public static Shapes within(Gang gang, Region region) {
     return new Shapes(
         region,
         axis ->
             Shape.strided(
-                axis == bundle.laneAxis() && bundle.lanes() > 1 ? 1 : 0,
+                axis == gang.laneAxis() && gang.lanes() > 1 ? 1 : 0,
                 true,
-                axis == bundle.rowAxis() && bundle.rows() > 1),
-        bundle.size() == 1 ? Shape.INVARIANT : Shape.varying(bundle.rows() > 1));
+                axis == gang.rowAxis() && gang.rows() > 1),
+        gang.size() == 1 ? Shape.INVARIANT : Shape.varying(gang.rows() > 1));
   }
 
   /** Analyses a whole work-group as one row, so that uniform means equal for all its work-items. */

@@ -18,12 +18,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Emits a region for a bundle of work-items: its control flow here, and its instructions by {@link
+ * Emits a region for a gang of work-items: its control flow here, and its instructions by {@link
  * Widener}.
  */
 public final class Vectorizer {
   /**
-   * The edge of a group that bundles do not fill.
+   * The edge of a group that gangs do not fill.
    *
    * @param lanes how many lanes have a work-item, if fewer than all
    * @param rows how many rows do
@@ -55,20 +55,19 @@ public final class Vectorizer {
     values = emission.values();
     widener = new Widener(emission);
     plan = Linearization.forEmission(flow, emission.shapes()::diverges, ragged);
-    end = builder.newBlock("bundle.end");
-    everyone = Collections.nCopies(emission.bundle().rows(), masks.everyLane());
+    end = builder.newBlock("gang.end");
+    everyone = Collections.nCopies(emission.gang().rows(), masks.everyLane());
   }
 
   /** Emits the region at the builder's position, and leaves the builder after it. */
   public static void emit(
       Region region,
-      Bundle bundle,
+      Gang gang,
       Machine machine,
       Builder builder,
       Surroundings surroundings,
       @Nullable Remaining remaining) {
-    var emission =
-        Emission.of(builder, machine, bundle, Shapes.within(bundle, region), surroundings);
+    var emission = Emission.of(builder, machine, gang, Shapes.within(gang, region), surroundings);
     var vectorizer = new Vectorizer(region, emission, remaining != null);
     vectorizer.enter(remaining);
     vectorizer.plan.copies().forEach(vectorizer::emitCopy);
@@ -78,11 +77,11 @@ public final class Vectorizer {
 
   private void enter(@Nullable Remaining remaining) {
     if (remaining != null) {
-      Bundle bundle = emission.bundle();
+      Gang gang = emission.gang();
       Value full =
           builder.and(
-              builder.compare(Comparison.AT_LEAST, remaining.lanes(), bundle.lanes()),
-              builder.compare(Comparison.AT_LEAST, remaining.rows(), bundle.rows()));
+              builder.compare(Comparison.AT_LEAST, remaining.lanes(), gang.lanes()),
+              builder.compare(Comparison.AT_LEAST, remaining.rows(), gang.rows()));
       sideExit(
               builder.not(full),
               () -> {
@@ -268,7 +267,7 @@ public final class Vectorizer {
   }
 
   private <T> List<T> byRow(IntFunction<T> row) {
-    return IntStream.range(0, emission.bundle().rows()).mapToObj(row).toList();
+    return IntStream.range(0, emission.gang().rows()).mapToObj(row).toList();
   }
 
   private boolean isMask(Instruction phi) {

@@ -10,7 +10,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * Decides whether all the lanes of a bundle agree on a condition. Scalar code is enough when the
+ * Decides whether all the lanes of a gang agree on a condition. Scalar code is enough when the
  * condition only compares strided values with uniform ones, as a test of a range's edge does.
  */
 final class Verdicts {

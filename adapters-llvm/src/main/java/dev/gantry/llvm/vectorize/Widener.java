@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Emits each instruction for the rows of a bundle, by the means that suit its kind. */
+/** Emits each instruction for the rows of a gang, by the means that suit its kind. */
 final class Widener {
   /** Emits an instruction for one row, with at least one lane active. */
   private interface RowCode {
@@ -78,7 +78,7 @@ final class Widener {
               .forEach(row -> loads.prefetch(call.operand(0), row));
       case FAIL ->
           eachActiveRow(
-              emission.bundle().rows(),
+              emission.gang().rows(),
               active,
               (row, mask) -> checks.fail(call.operand(0), row, mask));
       default ->

@@ -2,8 +2,12 @@ package dev.gantry.llvm.worker;
 
 import com.google.inject.Inject;
 import com.google.inject.Singleton;
+import dev.gantry.domain.BuildOptions;
+import dev.gantry.domain.BuildRequest;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Image;
+import dev.gantry.domain.ImageKind;
+import dev.gantry.domain.Target;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Shutdown;
 import java.time.Duration;
@@ -48,7 +52,20 @@ public final class CompileWorkers {
     }
   }
 
-  public Image run(Class<? extends WorkerTask> task, List<Image> inputs, BuildContext context) {
+  /** Runs a task that has no inputs, outside any build. */
+  public Image ask(Class<? extends WorkerTask> task, ImageKind wanted) {
+    return run(
+        task,
+        List.of(),
+        wanted,
+        BuildContext.silent(new BuildRequest(Target.HOST, BuildOptions.defaults(), null)));
+  }
+
+  public Image run(
+      Class<? extends WorkerTask> task,
+      List<Image> inputs,
+      ImageKind wanted,
+      BuildContext context) {
     try {
       permits.acquire();
     } catch (InterruptedException e) {
@@ -58,7 +75,7 @@ public final class CompileWorkers {
     try {
       Worker worker = take();
       try {
-        return worker.run(task, inputs, context);
+        return worker.run(task, inputs, wanted, context);
       } finally {
         giveBack(worker);
       }

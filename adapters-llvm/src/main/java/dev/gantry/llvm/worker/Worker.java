@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.Image;
+import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.codec.Decoder;
 import dev.gantry.domain.codec.Encoder;
 import dev.gantry.ports.BuildContext;
@@ -55,9 +56,17 @@ final class Worker {
   }
 
   /** Runs a task. If it crashes, runs late or is interrupted, the process is gone afterwards. */
-  Image run(Class<? extends WorkerTask> task, List<Image> inputs, BuildContext context) {
+  Image run(
+      Class<? extends WorkerTask> task,
+      List<Image> inputs,
+      ImageKind wanted,
+      BuildContext context) {
     Encoder request =
-        new Encoder().text(task.getName()).list(inputs, Encoder::image).request(context.request());
+        new Encoder()
+            .text(task.getName())
+            .list(inputs, Encoder::image)
+            .text(wanted.name())
+            .request(context.request());
     Duration limit = context.request().options().timeLimit();
     try {
       return threads

@@ -3,6 +3,7 @@ package dev.gantry.llvm.worker;
 import dev.gantry.domain.BuildRequest;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
+import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.codec.Decoder;
 import dev.gantry.domain.codec.Encoder;
 import dev.gantry.llvm.ir.Llvm;
@@ -63,7 +64,11 @@ public final class WorkerMain {
           Class.forName(request.text()).asSubclass(WorkerTask.class).getConstructor().newInstance();
       return Message.RESULT
           .start()
-          .image(task.run(request.list(Decoder::image), new Relay(request.request())));
+          .image(
+              task.run(
+                  request.list(Decoder::image),
+                  new ImageKind(request.text()),
+                  new Relay(request.request())));
     } catch (GantryException e) {
       return Message.FAILURE.start().text(e.code().name()).text(e.getMessage());
     } catch (ReflectiveOperationException | RuntimeException e) {
@@ -109,16 +114,6 @@ public final class WorkerMain {
       if (request.options().dumpDirectory().isPresent()) {
         send(Message.DUMP.start().text(stage).text(text.get()));
       }
-    }
-
-    @Override
-    public void dependsOn(Path file) {
-      throw new UnsupportedOperationException("a worker task reads no files");
-    }
-
-    @Override
-    public void doNotCache() {
-      throw new UnsupportedOperationException("a worker task is a function of its inputs");
     }
 
     private void send(Encoder message) {

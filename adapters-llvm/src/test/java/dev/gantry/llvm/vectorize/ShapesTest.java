@@ -78,7 +78,7 @@ final class ShapesTest extends WithIr {
 
   private Shapes shapes(long largestObject) {
     return Shapes.within(
-        new Bundle(0, 8, 1, 2),
+        new Gang(0, 8, 1, 2),
         new Region(function, new ControlFlow(function), module.layout(), largestObject));
   }
 }

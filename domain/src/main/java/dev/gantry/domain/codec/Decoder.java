@@ -4,12 +4,16 @@ import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.BuildRequest;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.DataType;
+import dev.gantry.domain.Export;
+import dev.gantry.domain.FunctionType;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.KernelSignature;
+import dev.gantry.domain.NativeType;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Size;
+import dev.gantry.domain.SymbolType;
 import dev.gantry.domain.Target;
 import dev.gantry.domain.Variant;
 import java.nio.ByteBuffer;
@@ -60,13 +64,15 @@ public final class Decoder {
         text(),
         new ImageKind(text()),
         bytes(),
+        flag() ? target() : null,
         list(Decoder::signature),
-        list(_ -> new Image.Import(text(), text(), text())));
+        list(_ -> new Image.Import(text(), text(), text())),
+        list(_ -> new Export(text(), flag(), flag() ? symbolType() : null)));
   }
 
   public BuildRequest request() {
     return new BuildRequest(
-        new Target(text(), text(), text()),
+        target(),
         BuildOptions.fromMap(map(Decoder::text)),
         flag() ? new Variant(text(), map(Decoder::number)) : null);
   }
@@ -74,6 +80,20 @@ public final class Decoder {
   private <V> Map<String, V> map(Function<Decoder, V> value) {
     return list(_ -> Map.entry(text(), value.apply(this))).stream()
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  public Target target() {
+    return new Target(text(), text(), text());
+  }
+
+  private SymbolType symbolType() {
+    return !flag()
+        ? new SymbolType.Variable(NativeType.decode(text()), flag(), flag(), number())
+        : new FunctionType(
+            NativeType.decode(text()),
+            list(_ -> NativeType.decode(text())),
+            list(Decoder::text),
+            flag());
   }
 
   private KernelSignature signature() {

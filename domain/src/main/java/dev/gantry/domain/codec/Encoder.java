@@ -3,15 +3,18 @@ package dev.gantry.domain.codec;
 import dev.gantry.domain.BuildRequest;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.DataType;
+import dev.gantry.domain.FunctionType;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
-import dev.gantry.domain.Size;
+import dev.gantry.domain.SymbolType;
+import dev.gantry.domain.Target;
 import dev.gantry.domain.Variant;
 import java.io.ByteArrayOutputStream;
 import java.util.Collection;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes values in the form that {@link Decoder} reads. Equal values give equal bytes. */
 public final class Encoder {
@@ -54,14 +57,21 @@ public final class Encoder {
         .text(image.directory())
         .text(image.kind().name())
         .bytes(image.content())
+        .optional(image.target(), Encoder::target)
         .list(image.kernels(), Encoder::signature)
         .list(
             image.imports(),
-            (to, used) -> to.text(used.symbol()).text(used.displayName()).text(used.file()));
+            (to, used) -> to.text(used.symbol()).text(used.displayName()).text(used.file()))
+        .list(
+            image.exports(),
+            (to, export) ->
+                to.text(export.name())
+                    .flag(export.isFunction())
+                    .optional(export.type(), Encoder::symbolType));
   }
 
   public Encoder request(BuildRequest request) {
-    text(request.target().triple()).text(request.target().cpu()).text(request.target().features());
+    target(request.target());
     list(
         request.options().toMap().entrySet(),
         (to, entry) -> to.text(entry.getKey()).text(entry.getValue()));
@@ -75,13 +85,40 @@ public final class Encoder {
                 (to, fact) -> to.text(fact.getKey()).number(fact.getValue()));
   }
 
+  public Encoder target(Target target) {
+    return text(target.triple()).text(target.cpu()).text(target.features());
+  }
+
+  private <T> Encoder optional(@Nullable T value, BiConsumer<Encoder, T> writer) {
+    flag(value != null);
+    if (value != null) {
+      writer.accept(this, value);
+    }
+    return this;
+  }
+
+  private void symbolType(SymbolType type) {
+    switch (type) {
+      case FunctionType function ->
+          flag(true)
+              .text(function.result().encode())
+              .list(function.parameters(), (to, parameter) -> to.text(parameter.encode()))
+              .list(function.parameterNames(), Encoder::text)
+              .flag(function.variadic());
+      case SymbolType.Variable variable ->
+          flag(false)
+              .text(variable.element().encode())
+              .flag(variable.array())
+              .flag(variable.constant())
+              .number(variable.byteSize());
+    }
+  }
+
   private void signature(KernelSignature kernel) {
     text(kernel.name()).list(kernel.parameters(), Encoder::parameter);
-    Size local = kernel.requiredLocalSize();
-    flag(local != null);
-    if (local != null) {
-      number(local.x()).number(local.y()).number(local.z());
-    }
+    optional(
+        kernel.requiredLocalSize(),
+        (to, local) -> to.number(local.x()).number(local.y()).number(local.z()));
     flag(kernel.observesGroups()).flag(kernel.needsUniformGroups());
   }
 

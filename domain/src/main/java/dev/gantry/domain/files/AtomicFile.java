@@ -1,6 +1,7 @@
 package dev.gantry.domain.files;
 
 import dev.gantry.domain.Bytes;
+import dev.gantry.domain.GantryException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -34,6 +35,15 @@ public final class AtomicFile implements AutoCloseable {
     try (var file = new AtomicFile(destination)) {
       Files.write(file.draft(), content.toArray());
       file.commit();
+    }
+  }
+
+  /** Writes a file that a user asked for, and reports a failure in their terms. */
+  public static void writeOutput(Path destination, Bytes content) {
+    try {
+      write(destination, content);
+    } catch (IOException e) {
+      throw GantryException.ofFile("write", destination, e);
     }
   }
 

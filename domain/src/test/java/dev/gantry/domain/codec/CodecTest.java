@@ -6,9 +6,12 @@ import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.BuildRequest;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.DataType;
+import dev.gantry.domain.Export;
+import dev.gantry.domain.FunctionType;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.KernelSignature;
+import dev.gantry.domain.NativeType;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Size;
@@ -32,8 +35,16 @@ final class CodecTest {
             "folder",
             ImageKind.OBJECT,
             Bytes.utf8("code"),
+            Target.HOST,
             List.of(new KernelSignature("k", parameters, new Size(1, 2, 3), true, false)),
-            List.of(new Image.Import("_Z1fi", "f", "k.cl")));
+            List.of(new Image.Import("_Z1fi", "f", "k.cl")),
+            List.of(
+                new Export("v", false, null),
+                new Export(
+                    "f",
+                    true,
+                    new FunctionType(
+                        NativeType.BOOL, List.of(NativeType.POINTER), List.of("p"), true))));
     var request =
         new BuildRequest(
             new Target("a", "b", "c"),

@@ -3,8 +3,12 @@ package dev.gantry.ports.plugin;
 import com.google.inject.AbstractModule;
 import com.google.inject.multibindings.Multibinder;
 import dev.gantry.ports.DeviceRuntime;
+import dev.gantry.ports.HostLoader;
+import dev.gantry.ports.Inspector;
+import dev.gantry.ports.PipelinePass;
 import dev.gantry.ports.Step;
 import dev.gantry.ports.SymbolResolver;
+import dev.gantry.ports.TargetCatalog;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +27,25 @@ public abstract class BackendModule extends AbstractModule {
     Multibinder.newSetBinder(binder(), DeviceRuntime.class).addBinding().to(runtime);
   }
 
-  /** Adds a front end, a linker, a code generator or a post-processor. */
+  /** Adds a front end, a linker, a bitcode pass, a code generator or a post-processor. */
   protected final void addStep(Class<? extends Step> step) {
     Multibinder.newSetBinder(binder(), Step.class).addBinding().to(step);
+  }
+
+  protected final void addPass(PipelinePass pass) {
+    Multibinder.newSetBinder(binder(), PipelinePass.class).addBinding().toInstance(pass);
+  }
+
+  protected final void addHostLoader(Class<? extends HostLoader> loader) {
+    Multibinder.newSetBinder(binder(), HostLoader.class).addBinding().to(loader);
+  }
+
+  protected final void addInspector(Class<? extends Inspector> inspector) {
+    Multibinder.newSetBinder(binder(), Inspector.class).addBinding().to(inspector);
+  }
+
+  protected final void addTargetCatalog(Class<? extends TargetCatalog> catalog) {
+    Multibinder.newSetBinder(binder(), TargetCatalog.class).addBinding().to(catalog);
   }
 
   protected final void addSymbolResolver(Class<? extends SymbolResolver> resolver) {

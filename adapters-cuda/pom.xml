@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.gantry</groupId>
+    <artifactId>gantry-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>gantry-adapters-cuda</artifactId>
+  <description>The PTX post-processor and linker.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.gantry</groupId>
+      <artifactId>gantry-ports</artifactId>
+    </dependency>
+  </dependencies>
+</project>

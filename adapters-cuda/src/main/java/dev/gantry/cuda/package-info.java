@@ -1,0 +1,8 @@
+/**
+ * The CUDA back end: turns PTX into cubins with NVIDIA's tools, where they are installed, and reads
+ * both.
+ */
+@NullMarked
+package dev.gantry.cuda;
+
+import org.jspecify.annotations.NullMarked;
