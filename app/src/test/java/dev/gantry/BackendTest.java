@@ -7,12 +7,14 @@ import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
+import dev.gantry.domain.PassPoint;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Source;
 import dev.gantry.domain.Target;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.FrontEnd;
+import dev.gantry.ports.PipelinePass;
 import dev.gantry.ports.SymbolResolver;
 import dev.gantry.ports.plugin.BackendModule;
 import java.lang.foreign.MemorySegment;
@@ -81,6 +83,7 @@ final class BackendTest {
     protected void configure() {
       addStep(FakeFormulaFrontEnd.class);
       addSymbolResolver(FakeResolver.class);
+      addPass(new PipelinePass("tidy", PassPoint.AFTER_OPTIMIZATION, "globaldce"));
     }
   }
 
@@ -96,6 +99,30 @@ final class BackendTest {
           .run(Range.of(21), out);
       assertThat(out.toIntArray())
           .containsExactly(IntStream.range(0, 21).map(i -> i % 2 == 1 ? 'A' + i : i).toArray());
+    }
+  }
+
+  @Test
+  void aPluginResolvesSymbolsOfHostModules() {
+    try (Gantry gantry = Gantry.open(new FakeBackend(), llvm())) {
+      Source source = Source.c("int host_toupper(int); int f(void) { return host_toupper('a'); }");
+      assertThat(gantry.load(source).function("f").call()).isEqualTo((int) 'A');
+    }
+  }
+
+  @Test
+  void replacingThePipelineSaysWhichPassesAreBypassed() {
+    try (Gantry gantry = Gantry.open(new FakeBackend(), llvm())) {
+      BuildOptions options = BuildOptions.defaults().withPasses("default<O1>");
+      assertThat(
+              gantry
+                  .compiler()
+                  .compile(Target.HOST, ImageKind.OBJECT, options, OnCpu.saxpy())
+                  .report()
+                  .warnings())
+          .singleElement()
+          .asString()
+          .contains("bypassed", "tidy");
     }
   }
 

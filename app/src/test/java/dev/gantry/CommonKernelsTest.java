@@ -4,9 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.gantry.domain.Range;
-import dev.gantry.domain.Source;
-import java.net.URISyntaxException;
-import java.nio.file.Path;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -190,13 +187,7 @@ final class CommonKernelsTest extends AtEveryWidth {
   }
 
   private Kernel suite(String name) {
-    try {
-      return cpu()
-          .build(options(), Source.of(Path.of(getClass().getResource("suite.cl").toURI())))
-          .kernel(name);
-    } catch (URISyntaxException e) {
-      throw new AssertionError(e);
-    }
+    return cpu().build(options(), suite()).kernel(name);
   }
 
   private float[] numbers(int length) {

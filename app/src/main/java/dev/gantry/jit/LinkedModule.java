@@ -46,6 +46,7 @@ final class LinkedModule {
 
   /** Resolves the imports, loads the code, and runs its constructors. */
   void load(Image image, HostLoader loader) {
+    image.imports().forEach(chain::checkJavaFunction);
     Map<String, MemorySegment> imports = new HashMap<>();
     List<Image.Import> undefined = new ArrayList<>();
     image

@@ -2,6 +2,8 @@ package dev.gantry.jit;
 
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.FunctionType;
+import dev.gantry.domain.Image;
 import dev.gantry.domain.binary.NativeLibraries;
 import dev.gantry.ports.SymbolResolver;
 import java.lang.foreign.Arena;
@@ -65,6 +67,23 @@ final class SymbolChain implements SymbolResolver, AutoCloseable {
   @Override
   public Optional<MemorySegment> resolve(String symbol) {
     return resolvers.stream().flatMap(resolver -> resolver.resolve(symbol).stream()).findFirst();
+  }
+
+  /** Refuses a Java function whose type is not the one that the module declares for it. */
+  void checkJavaFunction(Image.Import needed) {
+    MethodHandle function = javaFunctions.get(needed.symbol());
+    if (function != null
+        && needed.type() instanceof FunctionType declared
+        && (declared.variadic()
+            || !declared.isPlain()
+            || !NativeTypes.toJava(declared).equals(function.type()))) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          needed.file()
+              + " declares "
+              + declared.declare(needed.symbol())
+              + ", and the Java function has the type "
+              + function.type());
+    }
   }
 
   /** Opens a library for as long as the module lives. */

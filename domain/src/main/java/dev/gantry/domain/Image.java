@@ -26,8 +26,15 @@ public record Image(
     List<Import> imports,
     List<Export> exports) {
 
-  /** An undefined symbol, with the name that a user would write and the file that uses it. */
-  public record Import(String symbol, String displayName, String file) {
+  /**
+   * An undefined symbol, with the name that a user would write, the file that uses it, and its type
+   * if it is a function that IR declares.
+   */
+  public record Import(String symbol, String displayName, String file, @Nullable SymbolType type) {
+    public Import(String symbol, String displayName, String file) {
+      this(symbol, displayName, file, null);
+    }
+
     /** Returns the error for symbols that nothing defines. */
     public static GantryException undefined(List<Import> imports) {
       return ErrorCode.LINK_FAILED.error(

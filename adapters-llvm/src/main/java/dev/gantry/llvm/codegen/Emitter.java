@@ -35,7 +35,10 @@ record Emitter(IrModule module, TargetMachine machine, Manifest manifest, BuildC
           machine.emitAssembly(module)
               + (comment == null ? "" : comment + manifest.format() + "\n"));
     }
-    build.dump("assembly", () -> machine.emitAssembly(module.copy()));
+    // A process can emit SPIR-V only once; see CompileWorkers.
+    if (family != Target.Family.SPIRV) {
+      build.dump("assembly", () -> machine.emitAssembly(module.copy()));
+    }
     Bytes object = machine.emitObject(module);
     return family == Target.Family.SPIRV ? SpirvModule.withText(object, manifest) : object;
   }

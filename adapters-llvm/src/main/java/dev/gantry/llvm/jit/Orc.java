@@ -47,6 +47,8 @@ final class Orc implements AutoCloseable {
         "LLVMOrcExecutionSessionSetErrorReporter",
         call("LLVMOrcLLJITGetExecutionSession", jit),
         REPORTER.address());
+    // LLJIT defines atexit and __dso_handle, which would clash with a module's own.
+    check(call("LLVMOrcJITDylibClear", library()));
   }
 
   void define(Map<String, MemorySegment> symbols) {

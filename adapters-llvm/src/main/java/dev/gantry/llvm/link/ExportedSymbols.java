@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 final class ExportedSymbols {
   private final IrModule program;
 
-  private ExportedSymbols(IrModule program) {
+  ExportedSymbols(IrModule program) {
     this.program = program;
   }
 
@@ -55,7 +55,7 @@ final class ExportedSymbols {
         .toList();
   }
 
-  private FunctionType ofFunction(IrFunction function) {
+  FunctionType ofFunction(IrFunction function) {
     List<Value> parameters = function.parameters();
     List<NativeType> types =
         new ArrayList<>(List.of(fromIr(function.resultType(), function::hasOnResult)));

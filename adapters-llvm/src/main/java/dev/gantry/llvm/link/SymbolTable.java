@@ -98,7 +98,14 @@ final class SymbolTable {
                 + PortableIr.sourceName(name)
                 + "', which Gantry does not support");
       }
-      imports.add(new Image.Import(name, PortableIr.sourceName(name), file));
+      imports.add(
+          new Image.Import(
+              name,
+              PortableIr.sourceName(name),
+              file,
+              symbol instanceof IrFunction function
+                  ? new ExportedSymbols(program).ofFunction(function)
+                  : null));
     }
     return imports;
   }

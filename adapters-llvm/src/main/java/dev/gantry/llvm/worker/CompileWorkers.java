@@ -77,7 +77,14 @@ public final class CompileWorkers {
       try {
         return worker.run(task, inputs, wanted, context);
       } finally {
-        giveBack(worker);
+        // LLVM's SPIR-V back end keeps block numbers in a static table, which corrupts a later
+        // module.
+        if (context.request().target().family() == Target.Family.SPIRV
+            && Set.of(ImageKind.SPIRV, ImageKind.ASSEMBLY).contains(wanted)) {
+          dismiss(worker);
+        } else {
+          giveBack(worker);
+        }
       }
     } finally {
       permits.release();
@@ -108,6 +115,11 @@ public final class CompileWorkers {
     }
   }
 
+  private synchronized void dismiss(Worker worker) {
+    all.remove(worker);
+    worker.retire();
+  }
+
   private synchronized void reap() {
     try {
       while (!idle.isEmpty()) {
@@ -115,9 +127,7 @@ public final class CompileWorkers {
         if (left > 0) {
           TimeUnit.NANOSECONDS.timedWait(this, left);
         } else {
-          Worker worker = idle.removeLast().worker();
-          all.remove(worker);
-          worker.retire();
+          dismiss(idle.removeLast().worker());
         }
       }
     } catch (InterruptedException closing) {

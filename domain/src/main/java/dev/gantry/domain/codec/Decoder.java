@@ -66,7 +66,7 @@ public final class Decoder {
         bytes(),
         flag() ? target() : null,
         list(Decoder::signature),
-        list(_ -> new Image.Import(text(), text(), text())),
+        list(_ -> new Image.Import(text(), text(), text(), flag() ? symbolType() : null)),
         list(_ -> new Export(text(), flag(), flag() ? symbolType() : null)));
   }
 

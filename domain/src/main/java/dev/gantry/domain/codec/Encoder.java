@@ -61,7 +61,11 @@ public final class Encoder {
         .list(image.kernels(), Encoder::signature)
         .list(
             image.imports(),
-            (to, used) -> to.text(used.symbol()).text(used.displayName()).text(used.file()))
+            (to, used) ->
+                to.text(used.symbol())
+                    .text(used.displayName())
+                    .text(used.file())
+                    .optional(used.type(), Encoder::symbolType))
         .list(
             image.exports(),
             (to, export) ->
