@@ -23,8 +23,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
     <java.program>${java.home}/bin/java</java.program>
-    <!-- JavaCPP's wrappers have no finalizers, which UnsafeFinalization takes them to have. -->
-    <errorprone.options>-Xplugin:ErrorProne -Xep:UnsafeFinalization:OFF</errorprone.options>
+    <!-- JavaCPP has no finalizers, which UnsafeFinalization takes it to have. Long templates have names. -->
+    <errorprone.options>-Xplugin:ErrorProne -Xep:UnsafeFinalization:OFF -Xep:InlineFormatString:OFF -XepExcludedPaths:.*/jmh_generated/.*</errorprone.options>
   </properties>
 
   <dependencyManagement>
@@ -47,6 +47,11 @@
       <dependency>
         <groupId>dev.gantry</groupId>
         <artifactId>gantry-adapters-cuda</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
+        <artifactId>gantry-app</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -154,6 +159,20 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <profile>
+      <!-- The launcher needs neither of these. -->
+      <id>extras</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <modules>
+        <module>examples</module>
+        <module>benchmarks</module>
+      </modules>
     </profile>
 
     <profile>

@@ -122,7 +122,8 @@ final class ArgumentList {
   private static @Nullable Object promoted(@Nullable Object value) {
     return switch (value) {
       case Float number -> Double.valueOf(number);
-      case Byte _, Short _ -> Integer.valueOf(((Number) value).intValue());
+      case Byte number -> Integer.valueOf(number);
+      case Short number -> Integer.valueOf(number);
       case null, default -> value;
     };
   }

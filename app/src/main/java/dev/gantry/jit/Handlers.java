@@ -46,6 +46,7 @@ public final class Handlers {
   }
 
   /** One replaceable part. */
+  @SuppressWarnings("UnusedTypeParameter") // It is the type of the handler.
   record Part<T>(String name) {}
 
   static final Part<Consumer<String>> PRINT = new Part<>("print");

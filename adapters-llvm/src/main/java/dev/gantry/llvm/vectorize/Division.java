@@ -60,7 +60,7 @@ final class Division {
    */
   private Value ofConsecutive(Value first, Value divisor, Supplier<Value> otherwise) {
     Lanes lanes = emission.lanes();
-    long limit = Integer.MAX_VALUE - lanes.count();
+    long limit = (long) Integer.MAX_VALUE - lanes.count();
     Value applies =
         builder.and(
             builder.compare(Comparison.UNSIGNED_LESS, first, limit),

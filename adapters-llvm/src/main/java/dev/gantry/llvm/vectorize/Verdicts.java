@@ -17,7 +17,7 @@ final class Verdicts {
   /** Two scalar tests. Both are false if the lanes differ, and may be if they wrap around. */
   record Verdict(Value allTrue, Value allFalse) {
     Verdict negated() {
-      return new Verdict(allFalse, allTrue);
+      return new Verdict(/* allTrue= */ allFalse, /* allFalse= */ allTrue);
     }
   }
 

@@ -1,0 +1,5 @@
+/** Benchmarks of host modules. */
+@NullMarked
+package dev.gantry.benchmarks;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Programs that use Gantry's API. */
+@NullMarked
+package dev.gantry.examples;
+
+import org.jspecify.annotations.NullMarked;
