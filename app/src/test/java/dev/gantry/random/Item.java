@@ -6,7 +6,8 @@ import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /** One work-item of a random kernel, as the Java reference runs it. */
-@SuppressWarnings("ArrayRecordComponent") // The records share mutable arrays, and are never compared.
+@SuppressWarnings(
+    "ArrayRecordComponent") // The records share mutable arrays, and are never compared.
 final class Item {
   /** The buffers of a launch. */
   record Memory(int[] in, byte[] bytes, int[] out, byte[] marks, AtomicIntegerArray counters) {}
