@@ -64,16 +64,20 @@ HELPER real turned_tan(real r, ubits turns) {
   return (turns & 1 ? -cosine : sine) / (turns & 1 ? sine : cosine);
 }
 
-HELPER real sincos_parts(real x, private real *cosine) {
+SHARED JOIN(real, 2) __sine_and_cosine(real x) {
   sbits turns;
   real r = reduced_by_half_pi(magnitude(x), &turns);
-  *cosine = turned_sin(r, (ubits)turns + 1);
-  return negate_if(bits_of(x) < 0, turned_sin(r, turns));
+  return (JOIN(real, 2))(negate_if(bits_of(x) < 0, turned_sin(r, turns)), turned_sin(r, (ubits)turns + 1));
+}
+
+UNARY(sin) { return __sine_and_cosine(x).x; }
+UNARY(cos) { return __sine_and_cosine(x).y; }
+
+HELPER real sincos_parts(real x, private real *cosine) {
+  *cosine = cos(x);
+  return sin(x);
 }
 WITH_OUTPUT(sincos, real)
-
-UNARY(sin) { real cosine; return sincos_parts(x, &cosine); }
-UNARY(cos) { real cosine; sincos_parts(x, &cosine); return cosine; }
 
 UNARY(tan) {
   sbits turns;

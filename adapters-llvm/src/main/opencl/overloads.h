@@ -5,6 +5,8 @@
 #define HELPER static inline __attribute__((overloadable, always_inline))
 // A rare, long path that touches no memory of the kernel's. It stays a call to scalar code.
 #define OUTLINED static __attribute__((noinline, const, cold, section("gantry.outlined")))
+// Work that several builtins share. It is inlined only once equal calls have been merged.
+#define SHARED __attribute__((overloadable, noinline, const, section("gantry.shared")))
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)

@@ -19,6 +19,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 final class BoundsCheckTest extends AtEveryWidth {
   @Test
+  void anUnrolledLoopKeepsTheCheckThatFails() {
+    Kernel kernel =
+        kernel(
+            "kernel void k(global int *out) { int a[20]; for (int j = 0; j <= 20; j++) a[j] = out[j]; out[0] = a[3]; }");
+    assertFails(
+        ErrorCode.OUT_OF_BOUNDS, () -> kernel.run(Range.of(1), ints(32)), "'a'", "index 20");
+  }
+
+  @Test
   void aWritePastTheEndIsReportedAndNotPerformed() {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment memory = arena.allocate(JAVA_INT, 200);

@@ -83,6 +83,22 @@ final class LanguageTest extends AtEveryWidth {
   }
 
   @Test
+  void aSmallPrivateArrayIsFilledByNestedLoops() {
+    Buffer out = ints(37);
+    kernel(
+            """
+        kernel void k(global int *out) {
+          int i = get_global_id(0), sums[20];
+          for (int j = 0; j < 20; j++) sums[j] = i;
+          for (int round = 0; round < 2; round++)
+            for (int j = 1; j < 20; j++) sums[j] += sums[j - 1];
+          out[i] = sums[19];
+        }""")
+        .run(Range.of(37), out);
+    assertThat(out.toIntArray()).containsExactly(tabulate(37, i -> 210 * i));
+  }
+
+  @Test
   void divisionByZeroDoesNotTrap() {
     Buffer out = ints(35);
     kernel(

@@ -43,7 +43,9 @@ final class CubinInspector implements Inspector {
                       .withTarget(Target.parse("sm_" + architecture))
                       .withSymbols(
                           image.kernels(),
-                          image.imports(),
+                          image.imports().stream()
+                              .filter(needed -> !needed.symbol().startsWith(".nv."))
+                              .toList(),
                           image.exports().stream().filter(Export::isFunction).toList());
               return Inspection.of(
                   described, Damage.guard(image.name(), "cubin", () -> resourcesOf(elf)));

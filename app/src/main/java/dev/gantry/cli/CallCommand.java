@@ -5,9 +5,11 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import dev.gantry.Buffer;
 import dev.gantry.Gantry;
 import dev.gantry.data.Numbers;
+import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.DataType;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.FunctionType;
+import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.NativeType;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
@@ -66,12 +68,8 @@ final class CallCommand extends Subcommand {
 
   @Override
   public void run() {
-    var spec =
-        ModuleSpec.of(
-                files.isEmpty() ? "the libraries" : files.getFirst().toString(),
-                files.stream().map(Source::of).toArray(Source[]::new))
-            .withOptions(build.toOptions());
-    spec.withHandlers(Handlers.none().withPrint(text -> out().append(text).flush()));
+    ModuleSpec spec =
+        module().withHandlers(Handlers.none().withPrint(text -> out().append(text).flush()));
     try (Gantry gantry = main().open()) {
       NativeModule module = gantry.load(spec);
       module.report().warnings().forEach(err()::println);
@@ -105,6 +103,24 @@ final class CallCommand extends Subcommand {
       }
       outputs.print(out());
     }
+  }
+
+  /** A shared library among the files is one that the module uses. */
+  private ModuleSpec module() {
+    BuildOptions options = build.toOptions();
+    List<Source> sources = new ArrayList<>();
+    for (Path file : files) {
+      Source source = Source.of(file);
+      if (source.kind().equals(ImageKind.SHARED_LIBRARY)) {
+        options = options.withLibrary(file.toAbsolutePath().toString());
+      } else {
+        sources.add(source);
+      }
+    }
+    return ModuleSpec.of(
+            files.isEmpty() ? "the libraries" : files.getFirst().toString(),
+            sources.toArray(Source[]::new))
+        .withOptions(options);
   }
 
   private static @Nullable Object toNative(@Nullable Object value, NativeType type) {

@@ -7,25 +7,16 @@ import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.BuildReport;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.ImageKind;
-import dev.gantry.domain.Target;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import dev.gantry.domain.Source;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code gantry compile}. */
 @Command(
     name = "compile",
     description = "Compile for a target. Without --emit, the extension of OUT decides the form.",
     customSynopsis = "gantry compile FILE... --target TARGET [--emit KIND] -o OUT [OPTIONS]")
-final class CompileCommand extends BuildCommand {
-  @Parameters(paramLabel = "FILE", arity = "1..*", description = INPUTS)
-  List<Path> files = new ArrayList<>();
-
-  @Option(names = "--target", paramLabel = "TARGET", description = TARGETS + " Default: host.")
-  String target = Target.HOST.toString();
+final class CompileCommand extends OneTargetCommand {
 
   @Option(
       names = {"--check", "--validate"},
@@ -39,16 +30,12 @@ final class CompileCommand extends BuildCommand {
       return;
     }
     try (Gantry gantry = main().open()) {
+      Source[] sources = sources(files);
       BuildReport report =
-          gantry.compiler().validate(Target.parse(target), options(), sources(files));
+          gantry.compiler().validate(target(gantry.compiler(), sources), options(), sources);
       report.warnings().forEach(err()::println);
       build.print(report, err());
     }
-  }
-
-  @Override
-  List<Path> inputs() {
-    return files;
   }
 
   @Override
@@ -59,6 +46,7 @@ final class CompileCommand extends BuildCommand {
                 () ->
                     ErrorCode.INVALID_ARGUMENT.error(
                         "the name " + output() + " does not say what to write; add --emit KIND"));
-    return compiler.compile(Target.parse(target), kind, options, sources(files));
+    Source[] sources = sources(files);
+    return compiler.compile(target(compiler, sources), kind, options, sources);
   }
 }

@@ -33,6 +33,16 @@ final class CallCommandTest {
   }
 
   @Test
+  void aSharedLibraryIsAnInput() throws IOException {
+    Path library = folder.resolve("f.so");
+    Invocation.of(
+            "link %s -o %s",
+            Files.writeString(folder.resolve("f.c"), "int f(void) { return 3; }"), library)
+        .assertPrinted("");
+    Invocation.of("call %s --function f --returns int", library).assertPrinted("3");
+  }
+
+  @Test
   void aReportedErrorIsAFailure() throws IOException {
     Path source =
         Files.writeString(

@@ -30,6 +30,17 @@ final class CompileCommandTest {
   }
 
   @Test
+  void ptxFilesAreLinkedForTheirOwnTarget() throws IOException {
+    Tools.require("nvlink");
+    Path other = Files.writeString(folder.resolve("other.cl"), "kernel void other() {}");
+    Path[] files = {folder.resolve("a.ptx"), folder.resolve("b.ptx"), folder.resolve("ab.cubin")};
+    Invocation.of("compile %s --target sm_75 -o %s", kernel, files[0]).assertPrinted("");
+    Invocation.of("compile %s --target sm_75 -o %s", other, files[1]).assertPrinted("");
+    Invocation.of("link %s %s -o %s", files).assertPrinted("");
+    assertThat(Invocation.of("inspect %s", files[2]).out()).contains("sm_75", "saxpy", "other");
+  }
+
+  @Test
   void checkingWritesNothing() throws IOException {
     Invocation.of("compile %s --check", kernel).assertPrinted("");
     Files.writeString(kernel, "kernel void k() { oops; }");

@@ -2,6 +2,7 @@ package dev.gantry.domain;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ public sealed class GantryException extends RuntimeException permits OutOfBounds
     String reason =
         switch (cause) {
           case NoSuchFileException _ -> "no such file or folder";
+          case FileAlreadyExistsException _ -> "a file is in the way";
           case AccessDeniedException _ -> "permission denied";
           case FileSystemException e when e.getReason() != null -> e.getReason();
           default -> String.valueOf(cause.getMessage());

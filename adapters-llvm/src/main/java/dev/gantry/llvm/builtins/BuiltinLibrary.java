@@ -118,6 +118,13 @@ public final class BuiltinLibrary {
     return function.section().equals("gantry.outlined");
   }
 
+  /**
+   * Whether the library marks a function as work that several builtins share, as sin and cos do.
+   */
+  public static boolean isShared(IrFunction function) {
+    return function.section().equals("gantry.shared");
+  }
+
   /** Whether OpenCL C defines this function, be it in the library or not. */
   public static boolean isStandard(String symbol) {
     String name = PortableIr.sourceName(symbol);

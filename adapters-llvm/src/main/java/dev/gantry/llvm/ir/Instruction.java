@@ -45,7 +45,6 @@ import java.util.List;
 import java.util.Optional;
 import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.llvm.LLVM.LLVMAttributeRef;
-import org.bytedeco.llvm.LLVM.LLVMContextRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
 /** An instruction. An accessor that names a kind of instruction is for that kind only. */
@@ -262,12 +261,17 @@ public final class Instruction extends Value {
 
   /** Asks LLVM's unroller to repeat the body of the loop that this branch closes. */
   public void requestUnrolling(int count) {
-    LLVMContextRef context = contextRef();
-    Value request =
-        node(
-            List.of(
-                metadataString("llvm.loop.unroll.count"),
-                new Type(LLVMInt32TypeInContext(context)).constant(count)));
+    requestOfLoop(
+        metadataString("llvm.loop.unroll.count"),
+        new Type(LLVMInt32TypeInContext(contextRef())).constant(count));
+  }
+
+  public void requestFullUnrolling() {
+    requestOfLoop(metadataString("llvm.loop.unroll.full"));
+  }
+
+  private void requestOfLoop(Value... words) {
+    Value request = node(List.of(words));
     // A loop's metadata starts with a reference to itself.
     Value loop = node(List.of(metadataString("itself"), request));
     LLVMReplaceMDNodeOperandWith(loop.ref, 0, LLVMValueAsMetadata(loop.ref));

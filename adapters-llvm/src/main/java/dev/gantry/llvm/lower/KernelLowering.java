@@ -19,6 +19,7 @@ import dev.gantry.llvm.transform.BulkMemory;
 import dev.gantry.llvm.transform.ConstantExpansion;
 import dev.gantry.llvm.transform.DefinedArithmetic;
 import dev.gantry.llvm.transform.Inlining;
+import dev.gantry.llvm.transform.PrivateArrayLoops;
 import dev.gantry.llvm.transform.SourceLines;
 import dev.gantry.llvm.vectorize.AccessMerging;
 import dev.gantry.llvm.vectorize.Gang;
@@ -115,6 +116,7 @@ final class KernelLowering {
 
   private void optimize() {
     stages.optimize(this::optimizeAsUsual);
+    Inlining.inlineShared(module);
     KernelPreparation.removeHints(kernel, builder);
     BulkMemory.expand(kernel, builder);
     kernel.runPasses("sroa<modify-cfg>,simplifycfg,scalarizer,early-cse,adce");
@@ -128,6 +130,8 @@ final class KernelLowering {
       // Unrolling has made more indices constant, and so frees more private arrays of their checks.
       ConstantExpansion.run(kernel, builder);
       checks.simplify();
+      PrivateArrayLoops.requestUnrolling(kernel, module.layout());
+      Inlining.inlineShared(module);
       kernel.runPasses(SIMPLIFY + "," + LOOPS + "," + SIMPLIFY + "," + REDUNDANCY);
     }
   }

@@ -61,6 +61,18 @@ public final class Inlining {
     }
   }
 
+  /**
+   * Inlines the library's shared helpers, once the optimiser has had its chance to merge equal
+   * calls.
+   */
+  public static void inlineShared(IrModule module) {
+    List<IrFunction> shared = module.functions().stream().filter(BuiltinLibrary::isShared).toList();
+    if (!shared.isEmpty()) {
+      shared.forEach(Inlining::requestInlining);
+      module.runPasses("always-inline,globaldce");
+    }
+  }
+
   private static void prepare(IrFunction function, IrFunction kernel) {
     function.dropPortableConvention();
     function.remove(Attribute.OPTIMIZE_NONE);
@@ -70,10 +82,15 @@ public final class Inlining {
         .forEach(position -> function.removeFromParameter(position, Attribute.NO_ALIAS));
     if (!function.equals(kernel)
         && !function.isDeclaration()
-        && !BuiltinLibrary.isOutlined(function)) {
-      function.remove(Attribute.NO_INLINE);
-      function.add(Attribute.ALWAYS_INLINE);
+        && !BuiltinLibrary.isOutlined(function)
+        && !BuiltinLibrary.isShared(function)) {
+      requestInlining(function);
     }
+  }
+
+  private static void requestInlining(IrFunction function) {
+    function.remove(Attribute.NO_INLINE);
+    function.add(Attribute.ALWAYS_INLINE);
   }
 
   private static long inlinedSize(

@@ -120,10 +120,7 @@ final class Division {
   }
 
   private Value asIntegers(Value dividend, Value divisor) {
-    return builder.binary(
-        division.opcode(),
-        dividend,
-        DefinedArithmetic.safeDivisor(builder, division.opcode(), dividend, divisor));
+    return DefinedArithmetic.divide(builder, division.opcode(), dividend, divisor);
   }
 
   /**

@@ -169,7 +169,7 @@ final class Guesses {
   }
 
   private Guess divided(Value first, Value divisor, boolean quotient) {
-    Value safe = DefinedArithmetic.safeDivisor(builder, Opcode.UDIV, first, divisor);
+    Value safe = DefinedArithmetic.safeDivisor(builder, Opcode.UDIV, divisor);
     Value column = builder.binary(Opcode.UREM, first, safe);
     Value natural =
         builder.compare(
