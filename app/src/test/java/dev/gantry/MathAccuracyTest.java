@@ -1,6 +1,7 @@
 package dev.gantry;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.gantry.domain.Range;
 import java.math.BigDecimal;
@@ -10,6 +11,7 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -185,6 +187,21 @@ final class MathAccuracyTest extends OnCpu {
             })
         .map(value -> single ? (float) value : value)
         .toArray();
+  }
+
+  @Test
+  void theNativeSineAndCosineAreCloseInAbsoluteTerms() {
+    float[] angles = tabulateFloats(20_001, i -> Math.pow((i - 10_000) / 10_000.0, 3) * 1e5);
+    Buffer out = floats(2L * angles.length);
+    compile(
+            "kernel void k(global float *x, global float2 *out) { int i = get_global_id(0); out[i] = (float2)(native_sin(x[i]), native_cos(x[i])); }")
+        .run(Range.of(angles.length), cpu().copyOf(angles), out);
+    assertThat(out.toFloatArray())
+        .containsExactly(
+            tabulateFloats(
+                2 * angles.length,
+                i -> i % 2 == 0 ? Math.sin(angles[i / 2]) : Math.cos(angles[i / 2])),
+            within(3e-7f));
   }
 
   private static Case unary(String name, double ulps, DoubleUnaryOperator reference) {

@@ -1,5 +1,7 @@
 package dev.gantry.llvm.vectorize;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gantry.llvm.analysis.ControlFlow;
 import dev.gantry.llvm.ir.Block;
 import dev.gantry.llvm.ir.Instruction;
@@ -8,12 +10,14 @@ import dev.gantry.llvm.ir.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,19 +34,23 @@ final class CostModel {
 
   private static final double MISPREDICTION = 4;
   private static final double SPILL = 0.7;
+
+  /** A loop's running value that has no register is loaded and stored in every iteration. */
+  private static final double CARRIED_SPILL = 2;
+
   private static final double EDGE_DISTANCE = 160;
 
   /** The instructions that are directly in one loop, or in none. */
   private record Body(
-      ControlFlow.@Nullable Loop loop,
-      List<Instruction> instructions,
-      double weight,
-      double carriedChain,
-      double longestChain) {}
+      ControlFlow.@Nullable Loop loop, List<Instruction> instructions, double weight) {}
+
+  /** A body's chains of dependent instructions, in cycles. */
+  private record Chains(double carried, double longest) {}
 
   private final Region region;
   private final Machine machine;
   private final List<Body> bodies = new ArrayList<>();
+  private final Map<Gang, List<Chains>> chains = new HashMap<>();
   private final Map<Gang, Shapes> shapes = new HashMap<>();
   private final Map<Gang, Map<Instruction, InstructionCost>> costs = new HashMap<>();
 
@@ -64,9 +72,7 @@ final class CostModel {
                 new Body(
                     loop.orElse(null),
                     instructions,
-                    Math.pow(TRIPS, Math.min(loop.map(ControlFlow.Loop::depth).orElse(0), 3)),
-                    loop.map(within -> Latencies.carried(within, instructions)).orElse(0.0),
-                    Latencies.longest(instructions))));
+                    Math.pow(TRIPS, Math.min(loop.map(ControlFlow.Loop::depth).orElse(0), 3)))));
   }
 
   double scalarCycles() {
@@ -98,6 +104,8 @@ final class CostModel {
         costs.computeIfAbsent(representative(gang), _ -> new HashMap<>());
     // Where a branch cuts through a group, about one gang runs both ways, and slowly.
     double edgeFactor = 1 + (double) gang.size() / EDGE_DISTANCE;
+    Iterator<Chains> bodyChains =
+        chains.computeIfAbsent(representative(gang), this::chainsOf).iterator();
     double total = 0;
     for (Body body : bodies) {
       double issue = 1;
@@ -112,8 +120,11 @@ final class CostModel {
             cost.cycles(gang, machine) * (shaped.isMasked(instruction.block()) ? edgeFactor : 1);
       }
       issue += SPILL * Math.max(0, registersFor(body, gang, known) - machine.registers());
-      double chain =
-          Math.max(body.carriedChain(), body.longestChain() * Math.min(1, issue / LOOKAHEAD) * 0.8);
+      issue +=
+          CARRIED_SPILL
+              * Math.max(0, carriedRegisters(body, gang, known) + 2 - machine.registers());
+      Chains own = bodyChains.next();
+      double chain = Math.max(own.carried(), own.longest() * Math.min(1, issue / LOOKAHEAD) * 0.8);
       total +=
           body.weight()
               * Math.cbrt(Math.pow(issue, 3) + Math.pow(chain, 3))
@@ -181,6 +192,29 @@ final class CostModel {
         && seen.add(value)
         && (instruction.opcode().accessesMemory()
             || instruction.inputs().stream().anyMatch(input -> readsMemory(input, shaped, seen)));
+  }
+
+  private List<Chains> chainsOf(Gang gang) {
+    Shapes shaped = shapesOf(gang);
+    Predicate<Instruction> isGather =
+        step -> step.opcode() == Opcode.LOAD && !shaped.of(step.address()).hasStride();
+    return bodies.stream()
+        .map(
+            body ->
+                new Chains(
+                    body.loop() == null
+                        ? 0
+                        : Latencies.carried(body.loop(), body.instructions(), isGather),
+                    Latencies.longest(body.instructions())))
+        .toList();
+  }
+
+  private double carriedRegisters(Body body, Gang gang, Map<Instruction, InstructionCost> known) {
+    return body.loop() == null
+        ? 0
+        : body.loop().header().phis().stream()
+            .mapToDouble(phi -> requireNonNull(known.get(phi)).registers(gang, machine))
+            .sum();
   }
 
   /** Returns the most vector registers that the values of a body fill at once. */

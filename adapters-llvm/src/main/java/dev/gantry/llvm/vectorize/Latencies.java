@@ -9,20 +9,28 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 
 /** Measures chains of dependent instructions, in cycles. */
 final class Latencies {
+  /** What it takes to move a gather's addresses out of a vector, and its values into one. */
+  private static final double GATHER = 16;
+
   private Latencies() {}
 
   static double longest(List<Instruction> instructions) {
-    return finishTimes(instructions, _ -> true).values().stream().max(Double::compare).orElse(0.0);
+    return finishTimes(instructions, _ -> true, Latencies::of).values().stream()
+        .max(Double::compare)
+        .orElse(0.0);
   }
 
   /** Returns the longest chain by which one iteration of a loop holds up the next. */
-  static double carried(ControlFlow.Loop loop, List<Instruction> instructions) {
+  static double carried(
+      ControlFlow.Loop loop, List<Instruction> instructions, Predicate<Instruction> isGather) {
+    ToDoubleFunction<Instruction> latency = step -> of(step) + (isGather.test(step) ? GATHER : 0);
     double longest = 0;
     for (Instruction phi : loop.header().phis()) {
-      Map<Value, Double> times = finishTimes(instructions, phi::equals);
+      Map<Value, Double> times = finishTimes(instructions, phi::equals, latency);
       longest =
           Math.max(
               longest,
@@ -35,7 +43,9 @@ final class Latencies {
   }
 
   private static Map<Value, Double> finishTimes(
-      List<Instruction> instructions, Predicate<Instruction> startsChain) {
+      List<Instruction> instructions,
+      Predicate<Instruction> startsChain,
+      ToDoubleFunction<Instruction> latency) {
     Map<Value, Double> times = new HashMap<>();
     for (Instruction instruction : instructions) {
       Optional<Double> ready =
@@ -44,7 +54,7 @@ final class Latencies {
               .filter(Objects::nonNull)
               .max(Double::compare);
       if (ready.isPresent() || startsChain.test(instruction)) {
-        times.put(instruction, ready.orElse(0.0) + of(instruction));
+        times.put(instruction, ready.orElse(0.0) + latency.applyAsDouble(instruction));
       }
     }
     return times;
