@@ -1,4 +1,4 @@
-/** Benchmarks of host modules. */
+/** Benchmarks of launches and of host modules. */
 @NullMarked
 package dev.gantry.benchmarks;
 

@@ -1,0 +1,48 @@
+package dev.gantry.benchmarks;
+
+import dev.gantry.Device;
+import dev.gantry.Gantry;
+import dev.gantry.Kernel;
+import dev.gantry.Launch;
+import dev.gantry.domain.Range;
+import dev.gantry.domain.ScalarType;
+import dev.gantry.domain.Source;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+
+/** The time of a launch so small that it is mostly overhead. */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.MICROSECONDS)
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 5, time = 1)
+@Fork(1)
+public class LaunchBenchmark {
+  private static final int SIZE = 1024;
+
+  private final Device cpu = Gantry.open().device("cpu");
+  private final Kernel saxpy = cpu.build(Source.of(Path.of("examples/saxpy.cl"))).kernel();
+  private final Object[] arguments = {
+    2f, cpu.allocate(ScalarType.FLOAT, SIZE), cpu.allocate(ScalarType.FLOAT, SIZE), SIZE
+  };
+  private final Launch launch = saxpy.bind(Range.of(SIZE), arguments);
+
+  @Benchmark
+  public void bound() {
+    launch.run();
+  }
+
+  @Benchmark
+  public void checkedEachTime() {
+    saxpy.run(Range.of(SIZE), arguments);
+  }
+}
