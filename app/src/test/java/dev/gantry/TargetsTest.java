@@ -117,6 +117,21 @@ final class TargetsTest extends OnCpu {
   }
 
   @Test
+  void theLibrarysMarksStayOutOfAnObject() {
+    Source source = Source.openCl("float wave(float x) { return sin(x); }");
+    Artifact object =
+        compiler()
+            .compile(
+                Target.parse("arm64-apple-macos"),
+                ImageKind.OBJECT,
+                DEFAULTS.withPasses("mem2reg"),
+                source);
+    assertThat(object.content().latin1())
+        .contains("wave")
+        .doesNotContain("gantry.shared", "gantry.outlined");
+  }
+
+  @Test
   void aTargetDescribesItself() {
     TargetInfo info = compiler().describe(Target.parse("x86_64-linux-gnu:skylake-avx512"));
     assertThat(info.vectorBits()).isEqualTo(512);

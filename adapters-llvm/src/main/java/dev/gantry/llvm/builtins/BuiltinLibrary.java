@@ -74,9 +74,11 @@ public final class BuiltinLibrary {
    */
   public static void prepareForTarget(IrModule module) {
     for (IrFunction function : module.functions()) {
-      if (isOutlined(function)) {
+      boolean outlined = isOutlined(function);
+      if (outlined || isShared(function)) {
         function.setSection("");
-      } else if (isMarked(function) && !function.isDeclaration()) {
+      }
+      if (!outlined && isMarked(function) && !function.isDeclaration()) {
         function.remove(Attribute.NO_INLINE);
         function.add(Attribute.ALWAYS_INLINE);
         function.setLinkage(Symbol.Linkage.INTERNAL);
