@@ -1,6 +1,5 @@
 package dev.gantry.llvm.ir;
 
-import static org.bytedeco.llvm.global.LLVM.LLVMGetNextBasicBlock;
 import static org.bytedeco.llvm.global.LLVM.LLVMAMDGPUKERNELCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMAddAttributeAtIndex;
 import static org.bytedeco.llvm.global.LLVM.LLVMAppendBasicBlockInContext;

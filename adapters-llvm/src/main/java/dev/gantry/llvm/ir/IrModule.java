@@ -1,7 +1,5 @@
 package dev.gantry.llvm.ir;
 
-import static org.bytedeco.llvm.global.LLVM.LLVMGetNextFunction;
-import static org.bytedeco.llvm.global.LLVM.LLVMGetNextGlobal;
 import static org.bytedeco.llvm.global.LLVM.LLVMAddFunction;
 import static org.bytedeco.llvm.global.LLVM.LLVMAddGlobalInAddressSpace;
 import static org.bytedeco.llvm.global.LLVM.LLVMCloneModule;

@@ -1,6 +1,5 @@
 package dev.gantry.llvm.ir;
 
-import static org.bytedeco.llvm.global.LLVM.LLVMGetNextUse;
 import static org.bytedeco.llvm.global.LLVM.LLVMConstIntGetSExtValue;
 import static org.bytedeco.llvm.global.LLVM.LLVMConstantExprValueKind;
 import static org.bytedeco.llvm.global.LLVM.LLVMConstantIntValueKind;
