@@ -114,6 +114,7 @@ final class Interfaces {
             });
   }
 
+  @SuppressWarnings("ReferenceEquality") // A proxy equals only itself.
   private static <T> T proxy(Class<T> type, List<Method> methods, List<MethodHandle> handles) {
     Map<String, MethodHandle> bySignature = new HashMap<>();
     IntStream.range(0, methods.size())
@@ -130,9 +131,7 @@ final class Interfaces {
               return method.isDefault()
                   ? InvocationHandler.invokeDefault(self, method, arguments)
                   : switch (method.getName()) {
-                    case "equals" ->
-                        System.identityHashCode(self) == System.identityHashCode(arguments[0])
-                            && type.isInstance(arguments[0]);
+                    case "equals" -> self == arguments[0];
                     case "hashCode" -> System.identityHashCode(self);
                     default -> "native " + type.getName();
                   };
