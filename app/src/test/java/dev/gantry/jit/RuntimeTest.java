@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gantry.Gantry;
 import dev.gantry.OnCpu;
+import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Source;
+import dev.gantry.domain.Target;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -142,6 +145,49 @@ final class RuntimeTest {
           module.function("chorus").run("unheard");
         });
     assertThat(events).containsExactly("got100", "free", "loop50");
+  }
+
+  @Test
+  void tasksAndLibrariesCanBeReplaced() {
+    MemorySegment twice =
+        gantry
+            .load(Source.c("double twice(double x) { return 2 * x; }"))
+            .lookup("twice")
+            .orElseThrow();
+    List<String> events = new ArrayList<>();
+    Handlers handlers =
+        Handlers.none()
+            .withTasks((count, _) -> events.add("tasks" + count))
+            .withLibraries(
+                new Handlers.Libraries() {
+                  @Override
+                  public MemorySegment load(String name) {
+                    events.add(name);
+                    return MemorySegment.ofAddress(77);
+                  }
+
+                  @Override
+                  public MemorySegment find(MemorySegment library, String symbol) {
+                    events.add(symbol + library.address());
+                    return twice;
+                  }
+                });
+    handlers.during(
+        () -> {
+          module.function("fill_by_tasks").run(arena.allocate(ValueLayout.JAVA_INT, 64));
+          assertThat(module.function("cosine").call(4.0)).isEqualTo(8.0);
+        });
+    assertThat(events).containsExactly("tasks2", "m", "cos77");
+  }
+
+  @Test
+  void bitcodeThatWasBuiltAheadOfTimeIsLinkedWithTheRuntimeAtLoad() {
+    Source bitcode =
+        gantry
+            .compiler()
+            .compile(Target.HOST, ImageKind.TARGET_BITCODE, BuildOptions.defaults(), SOURCE)
+            .toSource();
+    assertThat(gantry.load(bitcode).function("cosine").call(0.0)).isEqualTo(1.0);
   }
 
   @Test
