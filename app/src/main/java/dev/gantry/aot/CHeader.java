@@ -1,9 +1,9 @@
 package dev.gantry.aot;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Export;
 import dev.gantry.domain.Identifiers;
@@ -13,9 +13,6 @@ import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.SymbolType;
 import dev.gantry.domain.Target;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.stream.Stream;
 
 /** Writes the C declarations of what an image exports. */
@@ -36,11 +33,10 @@ public final class CHeader {
                     .filter(export -> Identifiers.isValid(export.name()) && export.type() != null)
                     .map(CHeader::declare))
             .collect(joining("\n"));
-    try (InputStream template = requireNonNull(CHeader.class.getResourceAsStream("header.h.in"))) {
-      return new String(template.readAllBytes(), UTF_8).replace("@DECLARATIONS@", declarations);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Bytes.resource(CHeader.class, "header.h.in")
+        .orElseThrow()
+        .text()
+        .replace("@DECLARATIONS@", declarations);
   }
 
   private static String declare(Export export) {

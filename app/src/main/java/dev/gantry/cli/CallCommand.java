@@ -88,10 +88,11 @@ final class CallCommand extends Subcommand {
               gantry.device("cpu"),
               data.arguments);
       var outputs = new Outputs(given, data.saves, data.prints, files);
+      @Nullable Object[] values = given.values();
       Object result =
           function.call(
-              IntStream.range(0, function.type().parameters().size())
-                  .mapToObj(i -> toNative(given.values()[i], function.type().parameters().get(i)))
+              IntStream.range(0, values.length)
+                  .mapToObj(i -> toNative(values[i], function.type().parameters().get(i)))
                   .toArray());
       gantry
           .load(ModuleSpec.of("C"))

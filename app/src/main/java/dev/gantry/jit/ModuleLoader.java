@@ -13,9 +13,6 @@ import dev.gantry.ports.Header;
 import dev.gantry.ports.HostLoader;
 import dev.gantry.ports.SymbolResolver;
 import dev.gantry.profile.Profiler;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -169,10 +166,6 @@ public final class ModuleLoader {
   }
 
   private static Bytes resource(String name) {
-    try (InputStream in = requireNonNull(ModuleLoader.class.getResourceAsStream(name))) {
-      return Bytes.copyOf(in.readAllBytes());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Bytes.resource(ModuleLoader.class, name).orElseThrow();
   }
 }

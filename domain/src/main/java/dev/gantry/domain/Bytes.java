@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable run of bytes, compared by content. */
@@ -33,6 +35,15 @@ public final class Bytes implements Serializable {
 
   public static Bytes utf8(String text) {
     return new Bytes(text.getBytes(UTF_8));
+  }
+
+  /** Reads a file of a class's jar, named as for {@link Class#getResource}. */
+  public static Optional<Bytes> resource(Class<?> owner, String name) {
+    try (InputStream in = owner.getResourceAsStream(name)) {
+      return in == null ? Optional.empty() : Optional.of(new Bytes(in.readAllBytes()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public static Bytes read(Path file) throws IOException {

@@ -1,7 +1,6 @@
 package dev.gantry.llvm.builtins;
 
 import dev.gantry.domain.Target;
-import dev.gantry.llvm.ir.Attribute;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Symbol;
@@ -79,8 +78,7 @@ public final class BuiltinLibrary {
         function.setSection("");
       }
       if (!outlined && isMarked(function) && !function.isDeclaration()) {
-        function.remove(Attribute.NO_INLINE);
-        function.add(Attribute.ALWAYS_INLINE);
+        function.requestInlining();
         function.setLinkage(Symbol.Linkage.INTERNAL);
       }
     }

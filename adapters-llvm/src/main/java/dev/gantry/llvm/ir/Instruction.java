@@ -7,7 +7,6 @@ import static org.bytedeco.llvm.global.LLVM.LLVMGEPSetNoWrapFlags;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetAllocatedType;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetAtomicRMWBinOp;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetCallSiteEnumAttribute;
-import static org.bytedeco.llvm.global.LLVM.LLVMGetCalledFunctionType;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetCalledValue;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetEnumAttributeValue;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetICmpPredicate;
@@ -106,11 +105,6 @@ public final class Instruction extends Value {
     return opcode == Opcode.CALL && Value.of(LLVMGetCalledValue(ref)) instanceof IrFunction function
         ? Optional.of(function)
         : Optional.empty();
-  }
-
-  /** Returns the type that a call takes its callee to have. */
-  public Type calledType() {
-    return new Type(LLVMGetCalledFunctionType(ref));
   }
 
   /** Returns the name of the intrinsic that this calls, without type suffixes, or else nothing. */

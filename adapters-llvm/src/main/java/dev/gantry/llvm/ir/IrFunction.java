@@ -51,6 +51,11 @@ public final class IrFunction extends Symbol {
         || convention == LLVMAMDGPUKERNELCallConv;
   }
 
+  public void requestInlining() {
+    remove(Attribute.NO_INLINE);
+    add(Attribute.ALWAYS_INLINE);
+  }
+
   public boolean isPortableKernel() {
     return LLVMGetFunctionCallConv(ref) == LLVMSPIRKERNELCallConv;
   }

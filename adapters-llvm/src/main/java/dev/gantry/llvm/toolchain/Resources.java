@@ -2,9 +2,6 @@ package dev.gantry.llvm.toolchain;
 
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.Path;
@@ -15,11 +12,7 @@ public final class Resources {
   private Resources() {}
 
   public static Optional<Bytes> read(String name) {
-    try (InputStream in = Resources.class.getResourceAsStream("/" + name)) {
-      return in == null ? Optional.empty() : Optional.of(Bytes.copyOf(in.readAllBytes()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Bytes.resource(Resources.class, "/" + name);
   }
 
   /** Returns the jar or the folder that a class was loaded from. */

@@ -68,7 +68,7 @@ public final class Inlining {
   public static void inlineShared(IrModule module) {
     List<IrFunction> shared = module.functions().stream().filter(BuiltinLibrary::isShared).toList();
     if (!shared.isEmpty()) {
-      shared.forEach(Inlining::requestInlining);
+      shared.forEach(IrFunction::requestInlining);
       module.runPasses("always-inline,globaldce");
     }
   }
@@ -84,13 +84,8 @@ public final class Inlining {
         && !function.isDeclaration()
         && !BuiltinLibrary.isOutlined(function)
         && !BuiltinLibrary.isShared(function)) {
-      requestInlining(function);
+      function.requestInlining();
     }
-  }
-
-  private static void requestInlining(IrFunction function) {
-    function.remove(Attribute.NO_INLINE);
-    function.add(Attribute.ALWAYS_INLINE);
   }
 
   private static long inlinedSize(

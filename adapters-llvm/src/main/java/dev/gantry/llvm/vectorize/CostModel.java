@@ -10,7 +10,6 @@ import dev.gantry.llvm.ir.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,15 +41,15 @@ final class CostModel {
 
   /** The instructions that are directly in one loop, or in none. */
   private record Body(
-      ControlFlow.@Nullable Loop loop, List<Instruction> instructions, double weight) {}
-
-  /** A body's chains of dependent instructions, in cycles. */
-  private record Chains(double carried, double longest) {}
+      ControlFlow.@Nullable Loop loop,
+      List<Instruction> instructions,
+      double weight,
+      double longestChain) {}
 
   private final Region region;
   private final Machine machine;
   private final List<Body> bodies = new ArrayList<>();
-  private final Map<Gang, List<Chains>> chains = new HashMap<>();
+  private final Map<Gang, Map<ControlFlow.Loop, Double>> carriedChains = new HashMap<>();
   private final Map<Gang, Shapes> shapes = new HashMap<>();
   private final Map<Gang, Map<Instruction, InstructionCost>> costs = new HashMap<>();
 
@@ -72,7 +71,8 @@ final class CostModel {
                 new Body(
                     loop.orElse(null),
                     instructions,
-                    Math.pow(TRIPS, Math.min(loop.map(ControlFlow.Loop::depth).orElse(0), 3)))));
+                    Math.pow(TRIPS, Math.min(loop.map(ControlFlow.Loop::depth).orElse(0), 3)),
+                    Latencies.longest(instructions))));
   }
 
   double scalarCycles() {
@@ -104,8 +104,7 @@ final class CostModel {
         costs.computeIfAbsent(representative(gang), _ -> new HashMap<>());
     // Where a branch cuts through a group, about one gang runs both ways, and slowly.
     double edgeFactor = 1 + (double) gang.size() / EDGE_DISTANCE;
-    Iterator<Chains> bodyChains =
-        chains.computeIfAbsent(representative(gang), this::chainsOf).iterator();
+
     double total = 0;
     for (Body body : bodies) {
       double issue = 1;
@@ -123,8 +122,9 @@ final class CostModel {
       issue +=
           CARRIED_SPILL
               * Math.max(0, carriedRegisters(body, gang, known) + 2 - machine.registers());
-      Chains own = bodyChains.next();
-      double chain = Math.max(own.carried(), own.longest() * Math.min(1, issue / LOOKAHEAD) * 0.8);
+      double chain =
+          Math.max(
+              carriedChain(body, gang), body.longestChain() * Math.min(1, issue / LOOKAHEAD) * 0.8);
       total +=
           body.weight()
               * Math.cbrt(Math.pow(issue, 3) + Math.pow(chain, 3))
@@ -194,19 +194,16 @@ final class CostModel {
             || instruction.inputs().stream().anyMatch(input -> readsMemory(input, shaped, seen)));
   }
 
-  private List<Chains> chainsOf(Gang gang) {
+  private double carriedChain(Body body, Gang gang) {
     Shapes shaped = shapesOf(gang);
     Predicate<Instruction> isGather =
         step -> step.opcode() == Opcode.LOAD && !shaped.of(step.address()).hasStride();
-    return bodies.stream()
-        .map(
-            body ->
-                new Chains(
-                    body.loop() == null
-                        ? 0
-                        : Latencies.carried(body.loop(), body.instructions(), isGather),
-                    Latencies.longest(body.instructions())))
-        .toList();
+    return body.loop() == null
+        ? 0
+        : carriedChains
+            .computeIfAbsent(representative(gang), _ -> new HashMap<>())
+            .computeIfAbsent(
+                body.loop(), loop -> Latencies.carried(loop, body.instructions(), isGather));
   }
 
   private double carriedRegisters(Body body, Gang gang, Map<Instruction, InstructionCost> known) {
