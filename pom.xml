@@ -15,6 +15,9 @@
     <module>ports</module>
     <module>adapters-llvm</module>
     <module>adapters-cuda</module>
+    <module>adapters-opencl</module>
+    <module>adapters-vulkan</module>
+    <module>adapters-metal</module>
     <module>app</module>
   </modules>
 
@@ -23,6 +26,10 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
     <java.program>${java.home}/bin/java</java.program>
+    <lwjgl.version>3.4.3</lwjgl.version>
+    <!-- The classifiers of the native jars. A profile sets them on every other platform. -->
+    <javacpp.natives>linux-x86_64</javacpp.natives>
+    <lwjgl.natives>natives-linux</lwjgl.natives>
     <!-- JavaCPP has no finalizers, which UnsafeFinalization takes it to have. Long templates have names. -->
     <errorprone.options>-Xplugin:ErrorProne -Xep:UnsafeFinalization:OFF -Xep:InlineFormatString:OFF -XepExcludedPaths:.*/jmh_generated/.*</errorprone.options>
   </properties>
@@ -41,12 +48,33 @@
       </dependency>
       <dependency>
         <groupId>dev.gantry</groupId>
+        <artifactId>gantry-ports</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
         <artifactId>gantry-adapters-llvm</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.gantry</groupId>
         <artifactId>gantry-adapters-cuda</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
+        <artifactId>gantry-adapters-opencl</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
+        <artifactId>gantry-adapters-vulkan</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
+        <artifactId>gantry-adapters-metal</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -132,6 +160,59 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>linux-arm64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <javacpp.natives>linux-arm64</javacpp.natives>
+        <lwjgl.natives>natives-linux-arm64</lwjgl.natives>
+      </properties>
+    </profile>
+    <profile>
+      <id>macosx-arm64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <javacpp.natives>macosx-arm64</javacpp.natives>
+        <lwjgl.natives>natives-macos-arm64</lwjgl.natives>
+      </properties>
+    </profile>
+    <profile>
+      <id>macosx-x86_64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>x86_64</arch>
+        </os>
+      </activation>
+      <properties>
+        <javacpp.natives>macosx-x86_64</javacpp.natives>
+        <lwjgl.natives>natives-macos</lwjgl.natives>
+      </properties>
+    </profile>
+    <profile>
+      <id>windows-x86_64</id>
+      <activation>
+        <os>
+          <family>windows</family>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <javacpp.natives>windows-x86_64</javacpp.natives>
+        <lwjgl.natives>natives-windows</lwjgl.natives>
+      </properties>
+    </profile>
+
     <profile>
       <!-- Maven runs on an older Java: find a JDK 25 for the compiler and the tests. -->
       <id>find-jdk</id>

@@ -13,7 +13,6 @@
 
   <properties>
     <llvm.version>20.1.7-1.5.12</llvm.version>
-    <llvm.platform>linux-x86_64</llvm.platform>
   </properties>
 
   <dependencies>
@@ -30,7 +29,29 @@
       <groupId>org.bytedeco</groupId>
       <artifactId>llvm</artifactId>
       <version>${llvm.version}</version>
-      <classifier>${llvm.platform}</classifier>
+      <classifier>${javacpp.natives}</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.lwjgl</groupId>
+      <artifactId>lwjgl</artifactId>
+      <version>${lwjgl.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.lwjgl</groupId>
+      <artifactId>lwjgl</artifactId>
+      <version>${lwjgl.version}</version>
+      <classifier>${lwjgl.natives}</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.lwjgl</groupId>
+      <artifactId>lwjgl-shaderc</artifactId>
+      <version>${lwjgl.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.lwjgl</groupId>
+      <artifactId>lwjgl-shaderc</artifactId>
+      <version>${lwjgl.version}</version>
+      <classifier>${lwjgl.natives}</classifier>
     </dependency>
   </dependencies>
 
@@ -62,55 +83,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>linux-arm64</id>
-      <activation>
-        <os>
-          <name>linux</name>
-          <arch>aarch64</arch>
-        </os>
-      </activation>
-      <properties>
-        <llvm.platform>linux-arm64</llvm.platform>
-      </properties>
-    </profile>
-    <profile>
-      <id>macosx-arm64</id>
-      <activation>
-        <os>
-          <family>mac</family>
-          <arch>aarch64</arch>
-        </os>
-      </activation>
-      <properties>
-        <llvm.platform>macosx-arm64</llvm.platform>
-      </properties>
-    </profile>
-    <profile>
-      <id>macosx-x86_64</id>
-      <activation>
-        <os>
-          <family>mac</family>
-          <arch>x86_64</arch>
-        </os>
-      </activation>
-      <properties>
-        <llvm.platform>macosx-x86_64</llvm.platform>
-      </properties>
-    </profile>
-    <profile>
-      <id>windows-x86_64</id>
-      <activation>
-        <os>
-          <family>windows</family>
-          <arch>amd64</arch>
-        </os>
-      </activation>
-      <properties>
-        <llvm.platform>windows-x86_64</llvm.platform>
-      </properties>
-    </profile>
-  </profiles>
 </project>

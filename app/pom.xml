@@ -36,6 +36,24 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.gantry</groupId>
+      <artifactId>gantry-adapters-opencl</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.gantry</groupId>
+      <artifactId>gantry-adapters-vulkan</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.gantry</groupId>
+      <artifactId>gantry-adapters-metal</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>

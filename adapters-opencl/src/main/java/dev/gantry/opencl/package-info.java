@@ -1,0 +1,5 @@
+/** The OpenCL device. */
+@NullMarked
+package dev.gantry.opencl;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The Vulkan device. */
+@NullMarked
+package dev.gantry.vulkan;
+
+import org.jspecify.annotations.NullMarked;
