@@ -2,7 +2,9 @@ package dev.gantry;
 
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.DeviceInfo;
+import dev.gantry.domain.DeviceProperties;
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.MemoryKind;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Source;
 import dev.gantry.lifetime.Lifetime;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Device {
   private final DeviceInfo info;
   private final DeviceSession session;
+  private final DeviceProperties properties;
   private final Pipeline pipeline;
   private final SymbolResolver symbols;
   private final Profiler profiler;
@@ -35,6 +38,7 @@ public final class Device {
     this.profiler = profiler;
     this.info = info;
     this.session = session;
+    properties = session.properties();
     this.pipeline = pipeline;
     this.symbols = symbols;
     lifetime = owner.child("device '" + info.id() + "'", session::close);
@@ -44,9 +48,13 @@ public final class Device {
     return info;
   }
 
+  public DeviceProperties properties() {
+    return properties;
+  }
+
   /** Returns the most work-items that a work-group can have. */
   public long maxGroupSize() {
-    return session.maxGroupSize();
+    return properties.maxGroupSize();
   }
 
   /** Compiles and links sources, with the default options. */
@@ -72,14 +80,17 @@ public final class Device {
     if (length > Long.MAX_VALUE / type.size()) {
       throw ErrorCode.OUT_OF_MEMORY.error("cannot allocate " + length + " values of type " + type);
     }
-    return allocate(type, Math.max(length, -1) * type.size(), session::allocate);
+    return allocate(
+        type,
+        Math.max(length, -1) * type.size(),
+        size -> session.allocate(MemoryKind.DEVICE, size));
   }
 
   /**
    * Allocates zeroed bytes that have no type, and so suit any buffer parameter, such as of structs.
    */
   public Buffer allocateBytes(long byteSize) {
-    return allocate(null, byteSize, session::allocate);
+    return allocate(null, byteSize, size -> session.allocate(MemoryKind.DEVICE, size));
   }
 
   public Buffer copyOf(byte[] values) {
@@ -108,7 +119,9 @@ public final class Device {
 
   /** Copies host memory that holds values of a type. */
   public Buffer copyOf(ScalarType type, MemorySegment values) {
-    return filled(allocate(type, values.byteSize(), session::allocate), values);
+    return filled(
+        allocate(type, values.byteSize(), size -> session.allocate(MemoryKind.DEVICE, size)),
+        values);
   }
 
   /** Copies host memory to a buffer that has no type. */

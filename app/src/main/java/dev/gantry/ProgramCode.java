@@ -103,7 +103,8 @@ final class ProgramCode {
           input.name()
               + " was built for "
               + built.withoutFeatures()
-              + ", and this device cannot run that code; build it for this device, or as portable IR");
+              + ", and this device cannot run that code; build it for this device, or as portable"
+              + " IR");
     }
   }
 
@@ -112,7 +113,7 @@ final class ProgramCode {
   }
 
   List<KernelSignature> kernels() {
-    return image.kernels();
+    return whole == null ? image.kernels() : whole.kernels().orElseGet(image::kernels);
   }
 
   BuildReport report() {

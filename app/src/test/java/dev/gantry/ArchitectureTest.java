@@ -17,7 +17,10 @@ final class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.gantry");
 
-  private static final List<String> ADAPTERS = List.of("dev.gantry.llvm..", "dev.gantry.cuda..");
+  private static final List<String> ADAPTERS =
+      Stream.of("llvm", "cuda", "opencl", "vulkan", "metal")
+          .map(name -> "dev.gantry." + name + "..")
+          .toList();
   private static final String DOMAIN = "dev.gantry.domain..";
   private static final String PORTS = "dev.gantry.ports..";
   private static final String GUICE = "com.google.inject..";
@@ -46,8 +49,11 @@ final class ArchitectureTest {
 
   @Test
   void anAdapterUsesOnlyThePortsAndItsOwnLibraries() {
-    usesOnly("dev.gantry.llvm..", DOMAIN, PORTS, GUICE, "org.bytedeco..");
-    usesOnly("dev.gantry.cuda..", DOMAIN, PORTS, GUICE);
+    usesOnly("dev.gantry.llvm..", DOMAIN, PORTS, GUICE, "org.bytedeco..", "org.lwjgl..");
+    usesOnly("dev.gantry.cuda..", DOMAIN, PORTS, GUICE, "org.bytedeco..");
+    usesOnly("dev.gantry.opencl..", DOMAIN, PORTS, GUICE, "org.jocl..");
+    usesOnly("dev.gantry.vulkan..", DOMAIN, PORTS, GUICE, "org.lwjgl..");
+    usesOnly("dev.gantry.metal..", DOMAIN, PORTS, GUICE, "org.lwjgl..");
   }
 
   @Test
@@ -57,7 +63,7 @@ final class ArchitectureTest {
 
   @Test
   void onlyOnePackageHoldsLlvmsHandles() {
-    isUsedOnlyBy("org.bytedeco..", "dev.gantry.llvm.ir");
+    isUsedOnlyBy("org.bytedeco.llvm..", "dev.gantry.llvm.ir");
   }
 
   @Test

@@ -26,6 +26,8 @@ public enum ErrorCode {
   UNSUPPORTED(4),
   /** The device has too little memory. */
   OUT_OF_MEMORY(4),
+  /** The device or its driver has failed, and must be opened again. */
+  DEVICE_LOST(5),
   /** A kernel tried to access memory outside an object. */
   OUT_OF_BOUNDS(5),
   /** A kernel failed in another way as it ran. */

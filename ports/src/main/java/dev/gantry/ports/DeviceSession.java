@@ -1,10 +1,13 @@
 package dev.gantry.ports;
 
+import dev.gantry.domain.DeviceProperties;
 import dev.gantry.domain.Fit;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
+import dev.gantry.domain.MemoryKind;
 import dev.gantry.domain.Target;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -18,8 +21,7 @@ public interface DeviceSession extends AutoCloseable {
   /** Tells whether code that was built ahead of time for some target can run here. */
   Fit fit(Target built);
 
-  /** Returns the most work-items that a work-group can have. */
-  long maxGroupSize();
+  DeviceProperties properties();
 
   /**
    * Returns the specializer, if this device wants each kernel compiled for its launches. Otherwise
@@ -29,8 +31,16 @@ public interface DeviceSession extends AutoCloseable {
     return Optional.empty();
   }
 
-  /** Allocates memory that is filled with zeros. */
-  DeviceMemory allocate(long byteSize);
+  /**
+   * Allocates memory that is filled with zeros. It is asked for shared memory only if it has that
+   * ability, and never for more than its largest buffer.
+   */
+  DeviceMemory allocate(MemoryKind kind, long byteSize);
+
+  /** Uses device memory that another library owns, if the device can. Closing leaves it be. */
+  default Optional<DeviceMemory> wrap(long address, long byteSize) {
+    return Optional.empty();
+  }
 
   /** Makes native host memory available to kernels without a copy, if the device can. */
   default Optional<DeviceMemory> wrap(MemorySegment host) {
@@ -39,6 +49,19 @@ public interface DeviceSession extends AutoCloseable {
 
   /** Loads code, and binds its imports to the addresses that the resolver gives. */
   DeviceModule load(Image image, SymbolResolver symbols);
+
+  /** Opens a queue. By default, the thread that is given the commands runs them one by one. */
+  default DeviceQueue openQueue() {
+    return new HostQueue();
+  }
+
+  /**
+   * Prepares launches, copies and fills to be replayed as one, if the device has a way to. Without
+   * one, Gantry hands a queue the commands again each time.
+   */
+  default Optional<DeviceRecording> record(List<Command> commands) {
+    return Optional.empty();
+  }
 
   @Override
   void close();

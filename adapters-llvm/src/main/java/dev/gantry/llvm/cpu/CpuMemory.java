@@ -1,6 +1,7 @@
 package dev.gantry.llvm.cpu;
 
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.invoke.NativeCalls;
 import dev.gantry.llvm.toolchain.Platform;
 import dev.gantry.ports.DeviceMemory;
 import java.lang.foreign.Arena;
@@ -18,7 +19,10 @@ final class CpuMemory implements DeviceMemory {
   private final MemorySegment segment;
   private final @Nullable Arena owner;
 
-  private CpuMemory(MemorySegment segment, @Nullable Arena owner) {
+  private final boolean borrowed;
+
+  private CpuMemory(MemorySegment segment, @Nullable Arena owner, boolean borrowed) {
+    this.borrowed = borrowed;
     this.segment = segment;
     this.owner = owner;
   }
@@ -34,7 +38,8 @@ final class CpuMemory implements DeviceMemory {
       return new CpuMemory(
           (huge ? HugePages.allocate(size, arena) : arena.allocate(size, ALIGNMENT))
               .asSlice(stagger),
-          arena);
+          arena,
+          false);
     } catch (OutOfMemoryError | ArithmeticException | IllegalArgumentException e) {
       arena.close();
       throw ErrorCode.OUT_OF_MEMORY.error(
@@ -43,7 +48,14 @@ final class CpuMemory implements DeviceMemory {
   }
 
   static CpuMemory borrow(MemorySegment segment) {
-    return new CpuMemory(segment, null);
+    return new CpuMemory(segment, null, true);
+  }
+
+  /** Returns the size of the machine's memory, or 0 where the C library does not say. */
+  static long installed() {
+    return Platform.current() == Platform.LINUX
+        ? NativeCalls.ofLibc("get_phys_pages") * (int) NativeCalls.ofLibc("getpagesize")
+        : 0;
   }
 
   MemorySegment segment() {
@@ -51,7 +63,7 @@ final class CpuMemory implements DeviceMemory {
   }
 
   boolean isBorrowed() {
-    return owner == null;
+    return borrowed;
   }
 
   @Override
@@ -67,6 +79,11 @@ final class CpuMemory implements DeviceMemory {
   @Override
   public void read(long offset, MemorySegment destination) {
     MemorySegment.copy(segment, offset, destination, 0, destination.byteSize());
+  }
+
+  @Override
+  public DeviceMemory slice(long offset, long byteSize) {
+    return new CpuMemory(segment.asSlice(offset, byteSize), null, borrowed);
   }
 
   @Override

@@ -1,17 +1,23 @@
 package dev.gantry.llvm.cpu;
 
+import dev.gantry.domain.Ability;
+import dev.gantry.domain.DeviceProperties;
 import dev.gantry.domain.Fit;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
+import dev.gantry.domain.MemoryKind;
 import dev.gantry.domain.Target;
+import dev.gantry.llvm.abi.KernelLayout;
 import dev.gantry.llvm.abi.LaunchFacts;
 import dev.gantry.llvm.targets.LlvmTargets;
+import dev.gantry.llvm.toolchain.Platform;
 import dev.gantry.ports.DeviceMemory;
 import dev.gantry.ports.DeviceModule;
 import dev.gantry.ports.DeviceSession;
 import dev.gantry.ports.Specializer;
 import dev.gantry.ports.SymbolResolver;
 import java.lang.foreign.MemorySegment;
+import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 
@@ -28,8 +34,19 @@ record CpuSession(Target target, ThreadPool pool, LlvmTargets targets) implement
   }
 
   @Override
-  public long maxGroupSize() {
-    return LaunchFacts.MAX_GROUP_SIZE;
+  public DeviceProperties properties() {
+    return new DeviceProperties(
+        DeviceProperties.Type.CPU,
+        Platform.architecture(),
+        "Gantry",
+        pool.threads(),
+        CpuMemory.installed(),
+        Long.MAX_VALUE,
+        KernelLayout.MAX_SCRATCH,
+        LaunchFacts.MAX_GROUP_SIZE,
+        GroupSizes.MAX_LOCAL_SIZE,
+        1,
+        EnumSet.complementOf(EnumSet.of(Ability.DEVICE_ADDRESSES)));
   }
 
   @Override
@@ -38,7 +55,7 @@ record CpuSession(Target target, ThreadPool pool, LlvmTargets targets) implement
   }
 
   @Override
-  public DeviceMemory allocate(long byteSize) {
+  public DeviceMemory allocate(MemoryKind kind, long byteSize) {
     return CpuMemory.allocate(byteSize);
   }
 

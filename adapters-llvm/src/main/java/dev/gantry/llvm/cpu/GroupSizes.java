@@ -1,15 +1,16 @@
 package dev.gantry.llvm.cpu;
 
+import dev.gantry.domain.LocalSizes;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Size;
 import dev.gantry.llvm.abi.KernelLayout;
-import java.util.Comparator;
+import dev.gantry.llvm.abi.LaunchFacts;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /** Splits a range into the groups that the threads share out. */
 final class GroupSizes {
-  private static final long USUAL_GROUP = 256;
+  static final Size MAX_LOCAL_SIZE = Size.of(_ -> LaunchFacts.MAX_GROUP_SIZE);
+
   private static final long LARGEST_TILE = 8192;
   private static final long TILES_PER_THREAD = 16;
   private static final long TALL_TILE = 64;
@@ -18,12 +19,9 @@ final class GroupSizes {
 
   /** Returns the user's local size, or else one that divides the range and fills vectors well. */
   static Size forKernelThatObserves(Range range) {
-    if (range.local() != null) {
-      return range.local();
-    }
-    long x = largestDivisor(range.global().x(), range.global().y() > 1 ? 64 : USUAL_GROUP);
-    long y = largestDivisor(range.global().y(), USUAL_GROUP / x);
-    return new Size(x, y, largestDivisor(range.global().z(), USUAL_GROUP / (x * y)));
+    return range.local() != null
+        ? range.local()
+        : LocalSizes.dividing(range.global(), LaunchFacts.MAX_GROUP_SIZE, MAX_LOCAL_SIZE);
   }
 
   /**
@@ -45,14 +43,5 @@ final class GroupSizes {
       budget /= gangs;
     }
     return Size.of(axis -> Math.min(tile[axis], global.get(axis)));
-  }
-
-  /** Prefers a multiple of 16, which fills whole vectors, to a somewhat larger divisor. */
-  private static long largestDivisor(long size, long limit) {
-    return LongStream.rangeClosed(1, Math.min(size, limit))
-        .filter(divisor -> size % divisor == 0)
-        .boxed()
-        .max(Comparator.comparingLong(divisor -> divisor % 16 == 0 ? 4 * divisor : divisor))
-        .orElse(1L);
   }
 }
