@@ -19,6 +19,9 @@ public record Target(String triple, String cpu, String features) implements Seri
   /** No machine: portable IR, which any device can finish compiling. */
   public static final Target PORTABLE = new Target("spir64-unknown-unknown", "", "");
 
+  public static final Target VULKAN = new Target("vulkan", "", "");
+  public static final Target METAL = new Target("metal", "", "");
+
   private static final String NVPTX = "nvptx64-nvidia-cuda";
   private static final String AMDGPU = "amdgcn-amd-amdhsa";
   private static final Pattern SYNTAX =
