@@ -54,6 +54,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.gantry</groupId>
+      <artifactId>gantry-ports</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>

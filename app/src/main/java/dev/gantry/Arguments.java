@@ -3,9 +3,11 @@ package dev.gantry;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.KernelSignature;
+import dev.gantry.domain.MemoryKind;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.invoke.ValueEncoding;
+import dev.gantry.lifetime.Guard;
 import dev.gantry.lifetime.Lifetime;
 import dev.gantry.ports.Argument;
 import java.util.ArrayList;
@@ -16,7 +18,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The arguments of a launch, checked against the kernel's signature. */
 final class Arguments {
-  private record BufferArgument(Parameter parameter, Lifetime lifetime) {}
+  private static final int MAX_ALIGNMENT = 128;
+
+  /** Holds a buffer as its lifetime does, and names the parameter if it is closed. */
+  private record BufferArgument(Arguments owner, Parameter parameter, Lifetime lifetime)
+      implements Guard {
+    @Override
+    public void acquire() {
+      if (!lifetime.tryAcquire()) {
+        throw ErrorCode.CLOSED.error(owner.refuse(parameter, "the buffer is closed").getMessage());
+      }
+    }
+
+    @Override
+    public void release() {
+      lifetime.release();
+    }
+  }
 
   private final KernelSignature kernel;
   private final Device device;
@@ -48,25 +66,11 @@ final class Arguments {
     return Collections.unmodifiableList(checked);
   }
 
-  /** Keeps the buffers open until {@link #release}, or refuses the first that is closed. */
-  void acquire() {
-    for (int i = 0; i < buffers.size(); i++) {
-      if (!buffers.get(i).lifetime().tryAcquire()) {
-        release(i);
-        throw ErrorCode.CLOSED.error(
-            refuse(buffers.get(i).parameter(), "the buffer is closed").getMessage());
-      }
-    }
-  }
-
-  void release() {
-    release(buffers.size());
-  }
-
-  private void release(int count) {
-    for (int i = 0; i < count; i++) {
-      buffers.get(i).lifetime().release();
-    }
+  /** Returns the guard of the buffers, and of the program that they are passed to. */
+  Guard guardWith(Lifetime program) {
+    List<Guard> guards = new ArrayList<>(buffers);
+    guards.addFirst(program);
+    return Guard.all(guards);
   }
 
   private Argument check(Parameter parameter, @Nullable Object value) {
@@ -95,18 +99,28 @@ final class Arguments {
   private Argument checkBuffer(Parameter parameter, Buffer buffer) {
     if (!buffer.device().equals(device)) {
       throw refuse(
+          parameter, device.notOwn(buffer.device(), "the buffer") + "; copy it to this one");
+    }
+    if (buffer.kind() == MemoryKind.PINNED) {
+      throw refuse(parameter, "a pinned buffer is only for copies; use device or shared memory");
+    }
+    long alignment =
+        Math.max(
+            device.properties().sliceAlignment(),
+            Math.min(Integer.lowestOneBit(parameter.type().size()), MAX_ALIGNMENT));
+    if (buffer.offset() % alignment != 0) {
+      throw refuse(
           parameter,
-          "the buffer belongs to another device, '"
-              + buffer.device()
-              + "'"
-              + (buffer.device().info().equals(device.info()) ? " of another Gantry" : "")
-              + "; copy it to this one");
+          "the slice starts at byte "
+              + buffer.offset()
+              + ", and must start at a multiple of "
+              + alignment);
     }
     Optional<ScalarType> wanted = parameter.type().scalar();
     if (wanted.isPresent() && !buffer.holds(wanted.get())) {
       throw mismatch(parameter, "a buffer of " + wanted.get(), buffer);
     }
-    buffers.add(new BufferArgument(parameter, buffer.lifetime()));
+    buffers.add(new BufferArgument(this, parameter, buffer.lifetime()));
     return new Argument.Memory(buffer.memory());
   }
 

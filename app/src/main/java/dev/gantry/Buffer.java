@@ -1,6 +1,7 @@
 package dev.gantry;
 
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.MemoryKind;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.lifetime.Lifetime;
 import dev.gantry.ports.DeviceMemory;
@@ -15,14 +16,16 @@ public final class Buffer implements AutoCloseable {
 
   private final Device device;
   private final @Nullable ScalarType type;
-  private final DeviceMemory memory;
+  private final Storage storage;
+  private final long byteSize;
   private final Lifetime lifetime;
 
-  Buffer(Device device, @Nullable ScalarType type, DeviceMemory memory, Lifetime owner) {
+  Buffer(Device device, @Nullable ScalarType type, Storage storage, Lifetime owner) {
     this.device = device;
     this.type = type;
-    this.memory = memory;
-    lifetime = owner.child("the buffer", memory::close);
+    this.storage = storage;
+    byteSize = storage.memory().byteSize();
+    lifetime = owner.child("the buffer", storage::free);
   }
 
   public Device device() {
@@ -35,29 +38,68 @@ public final class Buffer implements AutoCloseable {
   }
 
   public long byteSize() {
-    return memory.byteSize();
+    return byteSize;
+  }
+
+  public MemoryKind kind() {
+    return storage.kind();
   }
 
   /** Copies all of a host segment into the buffer, from a byte offset on. */
   public void write(long offset, MemorySegment source) {
-    transfer(offset, source, () -> memory.write(offset, source));
+    requireRoom(offset, source);
+    Work.onHost(
+            device,
+            lifetime,
+            () -> HostMemory.copy(source, memory(), () -> memory().write(offset, source)))
+        .run();
   }
 
   /** Fills a host segment from the buffer, from a byte offset on. */
   public void read(long offset, MemorySegment destination) {
-    transfer(offset, destination, () -> memory.read(offset, destination));
+    requireRoom(offset, destination);
+    HostMemory.requireWritable(destination);
+    Work.onHost(device, lifetime, () -> readHeld(offset, destination)).run();
   }
 
-  /** Returns the buffer's own memory, on a device where the host can address it. */
+  /** Copies it to a buffer of its size on the same device, and waits. */
+  public void copyTo(Buffer destination) {
+    Work.copy(this, destination).run();
+  }
+
+  /** Sets every value, or every byte of a buffer with no type, to a number, and waits. */
+  public void fill(Object value) {
+    Work.fill(this, value).run();
+  }
+
+  /**
+   * Returns a view of a part, counted in values, or in bytes if the buffer has no type. It closes
+   * with this buffer at the latest.
+   */
+  public Buffer slice(long start, long length) {
+    long size = type == null ? 1 : type.size();
+    if (start < 0 || length < 0 || length > byteSize / size - start) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "cannot take a slice of " + length + " from " + start + " on of " + this);
+    }
+    return slice(type, start * size, length * size);
+  }
+
+  /** Returns the buffer's own memory, if it is pinned or shared, or is on the CPU. */
   public MemorySegment segment() {
     return lifetime
-        .use(memory::hostView)
+        .use(storage::hostView)
         .orElseThrow(
             () ->
                 ErrorCode.UNSUPPORTED.error(
                     "the host cannot address the memory of device '"
                         + device
-                        + "'; use read and write"));
+                        + "'; use read and write, or pinned or shared memory"));
+  }
+
+  /** Returns its address on the device, for another library. It is valid until this is closed. */
+  public long address() {
+    return lifetime.use(memory()::address).orElseThrow(() -> device.lacks("give out addresses"));
   }
 
   /** Copies out the bytes of a buffer of any type. */
@@ -99,7 +141,24 @@ public final class Buffer implements AutoCloseable {
   }
 
   DeviceMemory memory() {
-    return memory;
+    return storage.memory();
+  }
+
+  long offset() {
+    return storage.offset();
+  }
+
+  boolean overlaps(Buffer other) {
+    return storage.overlaps(other.storage);
+  }
+
+  Buffer slice(@Nullable ScalarType type, long offset, long byteSize) {
+    return lifetime.use(() -> new Buffer(device, type, storage.slice(offset, byteSize), lifetime));
+  }
+
+  /** The caller holds the buffer's lifetime. */
+  void readHeld(long offset, MemorySegment destination) {
+    HostMemory.copy(destination, memory(), () -> memory().read(offset, destination));
   }
 
   Lifetime lifetime() {
@@ -111,7 +170,7 @@ public final class Buffer implements AutoCloseable {
     return type == null || type.sharesBitsWith(wanted);
   }
 
-  private void transfer(long offset, MemorySegment host, Runnable copy) {
+  void requireRoom(long offset, MemorySegment host) {
     if (offset < 0 || host.byteSize() > byteSize() - offset) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "cannot copy "
@@ -121,12 +180,6 @@ public final class Buffer implements AutoCloseable {
               + " of a buffer of "
               + byteSize()
               + " bytes");
-    }
-    lifetime.acquire();
-    try {
-      copy.run();
-    } finally {
-      lifetime.release();
     }
   }
 

@@ -1,10 +1,16 @@
 package dev.gantry;
 
+import dev.gantry.domain.Ability;
+import dev.gantry.domain.DeviceProperties;
 import dev.gantry.domain.KernelSignature;
+import dev.gantry.domain.LocalSizes;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Size;
+import dev.gantry.lifetime.Guard;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +28,12 @@ import org.jspecify.annotations.Nullable;
 public final class Kernel {
   private final Program program;
   private final KernelSignature signature;
+  private final long maxGroupSize;
 
   Kernel(Program program, KernelSignature signature) {
     this.program = program;
     this.signature = signature;
+    maxGroupSize = program.code().maxGroupSize(signature).orElse(program.device().maxGroupSize());
   }
 
   public String name() {
@@ -44,17 +52,8 @@ public final class Kernel {
   /** Checks a range and arguments once, and compiles what they need, for any number of runs. */
   public Launch bind(Range range, @Nullable Object... arguments) {
     Range checked = signature.check(range);
-    Size local = checked.local();
-    long limit = program.device().maxGroupSize();
-    if (local != null && local.volume() > limit) {
-      throw signature.refuse(
-          "the local size "
-              + local
-              + " is over the limit of "
-              + limit
-              + " work-items on device '"
-              + program.device()
-              + "'");
+    if (checked.local() != null) {
+      requireWithinLimits(checked.local(), checked.global());
     }
     // A lone null arrives as the array itself.
     var bound =
@@ -62,28 +61,61 @@ public final class Kernel {
             signature,
             program.device(),
             arguments == null ? Collections.singletonList(null) : Arrays.asList(arguments));
-    return new Launch(
-        name(),
-        program.device().profiler(),
-        program.lifetime(),
-        bound,
-        program
-            .lifetime()
-            .use(
-                () -> {
-                  bound.acquire();
-                  try {
-                    return checked.isEmpty()
-                        ? () -> {}
-                        : program.code().prepare(signature, checked, bound.forDevice());
-                  } finally {
-                    bound.release();
-                  }
-                }));
+    Guard guard = bound.guardWith(program.lifetime());
+    guard.acquire();
+    try {
+      return new Launch(
+          name(),
+          program.device(),
+          guard,
+          checked.isEmpty() ? null : program.code().prepare(signature, checked, bound.forDevice()));
+    } finally {
+      guard.release();
+    }
+  }
+
+  /** Returns the most work-items that a group of this kernel can have on its device. */
+  public long maxGroupSize() {
+    return maxGroupSize;
+  }
+
+  /** Returns the range with a local size that is valid for this kernel and suits its device. */
+  public Range withSuggestedLocalSize(Range range) {
+    Size local =
+        Objects.requireNonNullElseGet(
+            signature.requiredLocalSize(),
+            () ->
+                LocalSizes.dividing(
+                    range.global(), maxGroupSize, program.device().properties().maxLocalSize()));
+    return new Range(range.dimensions(), range.global(), local, range.offset());
   }
 
   @Override
   public String toString() {
     return signature.toString();
+  }
+
+  private void requireWithinLimits(Size local, Size global) {
+    DeviceProperties limits = program.device().properties();
+    Size most = limits.maxLocalSize();
+    String problem =
+        local.volume() > maxGroupSize
+            ? "is over the limit of " + maxGroupSize + " work-items"
+            : local.x() > most.x() || local.y() > most.y() || local.z() > most.z()
+                ? "is over the limits of " + most + " along the axes"
+                : null;
+    if (problem != null) {
+      throw signature.refuse(
+          "the local size " + local + " " + problem + " on device '" + program.device() + "'");
+    }
+    if (!limits.has(Ability.NON_UNIFORM_GROUPS) && !local.divides(global)) {
+      throw program
+          .device()
+          .lacks(
+              "run smaller groups at the edge of a range; make the global size "
+                  + global
+                  + " a multiple of the local size "
+                  + local);
+    }
   }
 }

@@ -1,8 +1,12 @@
 package dev.gantry;
 
-import dev.gantry.lifetime.Lifetime;
+import dev.gantry.lifetime.Guard;
+import dev.gantry.ports.Command;
 import dev.gantry.ports.DeviceLaunch;
 import dev.gantry.profile.Profiler;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel with its range and arguments, checked and ready to run. It holds the values as they were
@@ -10,21 +14,16 @@ import dev.gantry.profile.Profiler;
  */
 public final class Launch {
   private final String kernel;
-  private final Profiler profiler;
-  private final Lifetime program;
-  private final Arguments arguments;
-  private final DeviceLaunch launch;
+  private final Device device;
+  private final Guard guard;
 
-  Launch(
-      String kernel,
-      Profiler profiler,
-      Lifetime program,
-      Arguments arguments,
-      DeviceLaunch launch) {
+  /** An empty range has none. */
+  private final @Nullable DeviceLaunch launch;
+
+  Launch(String kernel, Device device, Guard guard, @Nullable DeviceLaunch launch) {
     this.kernel = kernel;
-    this.profiler = profiler;
-    this.program = program;
-    this.arguments = arguments;
+    this.device = device;
+    this.guard = guard;
     this.launch = launch;
   }
 
@@ -33,21 +32,30 @@ public final class Launch {
    * then. Interrupting the thread stops a long launch between work-groups.
    */
   public void run() {
-    program.acquire();
+    guard.acquire();
     try {
-      arguments.acquire();
-      try {
-        runTimed();
-      } finally {
-        arguments.release();
+      if (launch != null) {
+        runTimed(launch);
       }
     } finally {
-      program.release();
+      guard.release();
     }
   }
 
-  private void runTimed() {
-    if (!profiler.isEnabled()) {
+  Work work() {
+    return new Work(
+        device, guard, launch == null ? List.of() : List.of(new Command.Launch(launch)), null);
+  }
+
+  /** Tells the profiler of a run that has just ended. */
+  void count(Duration time) {
+    if (device.profiler().isEnabled()) {
+      device.profiler().finish(Profiler.Kind.KERNEL, kernel, System.nanoTime() - time.toNanos());
+    }
+  }
+
+  private void runTimed(DeviceLaunch launch) {
+    if (!device.profiler().isEnabled()) {
       launch.run();
       return;
     }
@@ -55,7 +63,7 @@ public final class Launch {
     try {
       launch.run();
     } finally {
-      profiler.finish(Profiler.Kind.KERNEL, kernel, start);
+      count(Duration.ofNanos(System.nanoTime() - start));
     }
   }
 }

@@ -26,13 +26,14 @@ public final class Program implements AutoCloseable {
   }
 
   public List<Kernel> kernels() {
-    return code.kernels().stream().map(signature -> new Kernel(this, signature)).toList();
+    return code.kernels().stream().map(this::kernel).toList();
   }
 
   public Kernel kernel(String name) {
-    return kernels().stream()
+    return code.kernels().stream()
         .filter(kernel -> kernel.name().equals(name))
         .findFirst()
+        .map(this::kernel)
         .orElseThrow(() -> noSuchKernel("has no kernel '" + name + "'"));
   }
 
@@ -43,6 +44,21 @@ public final class Program implements AutoCloseable {
           code.kernels().isEmpty() ? "has no kernel" : "has several kernels, so name one");
     }
     return kernels().getFirst();
+  }
+
+  /** Returns a program-scope variable as a buffer, which closes with the program at the latest. */
+  public Buffer global(String name) {
+    return lifetime.use(
+        () ->
+            code.global(name)
+                .map(memory -> new Buffer(device, null, Storage.borrowed(memory), lifetime))
+                .orElseThrow(
+                    () ->
+                        ErrorCode.INVALID_ARGUMENT.error(
+                            code.name()
+                                + " has no variable '"
+                                + name
+                                + "' that the host can reach")));
   }
 
   /**
@@ -64,6 +80,10 @@ public final class Program implements AutoCloseable {
 
   Lifetime lifetime() {
     return lifetime;
+  }
+
+  private Kernel kernel(KernelSignature signature) {
+    return lifetime.use(() -> new Kernel(this, signature));
   }
 
   private GantryException noSuchKernel(String problem) {

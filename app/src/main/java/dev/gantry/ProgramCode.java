@@ -21,12 +21,15 @@ import dev.gantry.pipeline.KeyedLock;
 import dev.gantry.pipeline.Pipeline;
 import dev.gantry.ports.Argument;
 import dev.gantry.ports.DeviceLaunch;
+import dev.gantry.ports.DeviceMemory;
 import dev.gantry.ports.DeviceModule;
 import dev.gantry.ports.DeviceSession;
 import dev.gantry.ports.Specializer;
 import dev.gantry.ports.SymbolResolver;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -114,6 +117,14 @@ final class ProgramCode {
 
   List<KernelSignature> kernels() {
     return whole == null ? image.kernels() : whole.kernels().orElseGet(image::kernels);
+  }
+
+  OptionalLong maxGroupSize(KernelSignature kernel) {
+    return whole == null ? OptionalLong.empty() : whole.maxGroupSize(kernel);
+  }
+
+  Optional<DeviceMemory> global(String name) {
+    return whole == null ? Optional.empty() : whole.global(name);
   }
 
   BuildReport report() {

@@ -15,6 +15,7 @@ final class ArchitectureTest {
   private static final JavaClasses GANTRY =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("-tests.jar"))
           .importPackages("dev.gantry");
 
   private static final List<String> ADAPTERS =

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Gives tests the CPU device of one shared Gantry, so that its worker stays warm. */
 public abstract class OnCpu {
@@ -94,6 +95,9 @@ public abstract class OnCpu {
     assertThatThrownBy(action::run)
         .isInstanceOfSatisfying(
             GantryException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code))
-        .hasMessageContainingAll(fragments);
+        .satisfies(
+            e ->
+                Stream.of(fragments)
+                    .forEach(fragment -> assertThat(e).hasMessageContaining(fragment)));
   }
 }

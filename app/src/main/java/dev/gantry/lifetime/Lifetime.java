@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Guards a resource against being freed under a user. Closing refuses new users, waits for the
  * present ones, closes the resource's children, and then frees it.
  */
-public final class Lifetime {
+public final class Lifetime implements Guard {
   private static final int CLOSED = Integer.MIN_VALUE;
 
   private final String name;
@@ -54,12 +54,14 @@ public final class Lifetime {
     return false;
   }
 
+  @Override
   public void acquire() {
     if (!tryAcquire()) {
       throw ErrorCode.CLOSED.error(name + " is closed");
     }
   }
 
+  @Override
   public void release() {
     if (state.decrementAndGet() == CLOSED) {
       unused.release();

@@ -2,6 +2,7 @@ package dev.gantry.ports;
 
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.invoke.Pinning;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
@@ -19,8 +20,9 @@ final class HostQueue implements DeviceQueue {
       switch (command) {
         case Command.Launch(DeviceLaunch launch) -> launch.run();
         case Command.Copy(DeviceMemory source, DeviceMemory destination) ->
-            copy(source, destination);
-        case Command.Fill(DeviceMemory memory, Bytes pattern) -> fill(memory, pattern);
+            Pinning.access(() -> copy(source, destination));
+        case Command.Fill(DeviceMemory memory, Bytes pattern) ->
+            Pinning.access(() -> fill(memory, pattern));
         case Command.Replay _ ->
             throw ErrorCode.INTERNAL.error("a device that makes recordings needs its own queue");
       }

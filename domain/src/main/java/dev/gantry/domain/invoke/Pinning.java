@@ -3,6 +3,7 @@ package dev.gantry.domain.invoke;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
@@ -18,7 +19,11 @@ import java.util.concurrent.FutureTask;
  */
 public final class Pinning {
   private static final ScopedValue<Runnable> WORK = ScopedValue.newInstance();
-  private static final MethodHandle CALL_BACK = callBack();
+
+  /** It takes a while to make, and most programs never need it. */
+  private static final class Stub {
+    static final MethodHandle CALL_BACK = callBack();
+  }
 
   private Pinning() {}
 
@@ -34,11 +39,9 @@ public final class Pinning {
         .run(
             () -> {
               try {
-                CALL_BACK.invokeExact(segments.getFirst());
+                Stub.CALL_BACK.invokeExact(segments.getFirst());
               } catch (IllegalStateException | WrongThreadException e) {
-                throw ErrorCode.CLOSED.error(
-                    "the memory of a wrapped buffer or of an argument is closed, or belongs to another thread",
-                    e);
+                throw inaccessible(e);
               } catch (Throwable e) {
                 throw Handles.unchecked(e);
               }
@@ -46,6 +49,22 @@ public final class Pinning {
     if (outcome.state() == Future.State.FAILED) {
       throw Handles.unchecked(outcome.exceptionNow());
     }
+  }
+
+  /** Runs work that the JDK checks itself, and turns its refusal of a segment into Gantry's. */
+  public static void access(Runnable work) {
+    try {
+      work.run();
+    } catch (IllegalStateException | WrongThreadException e) {
+      throw inaccessible(e);
+    }
+  }
+
+  private static GantryException inaccessible(RuntimeException refusal) {
+    return ErrorCode.CLOSED.error(
+        "the host memory of a copy, a wrapped buffer or an argument is closed, or belongs to"
+            + " another thread",
+        refusal);
   }
 
   static void runWork(MemorySegment pinned) {

@@ -1,0 +1,7 @@
+package dev.gantry;
+
+final class CpuContractTest extends OnDeviceContract {
+  CpuContractTest() {
+    super("cpu");
+  }
+}
