@@ -16,12 +16,21 @@ enum rounding { ROUND, ROUND_rte, ROUND_rtz, ROUND_rtp, ROUND_rtn };
   M(ushort, 16, __VA_ARGS__) M(int, 32, __VA_ARGS__) M(uint, 32, __VA_ARGS__)                      \
   M(long, 64, __VA_ARGS__) M(ulong, 64, __VA_ARGS__)
 
-#define INTEGER_TO_INTEGER_IN(mode, R, bits, T)                                                    \
-  CONVERSION(R, T, mode, (R)x)                                                                     \
-  CONVERSION(R, T, _sat##mode,                                                                     \
-             x < 0 ? ((long)x < (long)LOWEST(R, bits) ? LOWEST(R, bits) : (R)x)                    \
-                   : ((ulong)x > (ulong)HIGHEST(R, bits) ? HIGHEST(R, bits) : (R)x))
-#define INTEGER_TO_INTEGER(R, bits, T) ROUNDINGS(INTEGER_TO_INTEGER_IN, R, bits, T)
+// Integers need no rounding, so each mode is the plain conversion.
+#define SAME_IN(N, mode, R, T, sat)                                                                \
+  BUILTIN R##N convert_##R##N##sat##mode(T##N x) { return convert_##R##N##sat(x); }
+#define EXACT_CONVERSION(R, T, sat, expression)                                                    \
+  CONVERSION(R, T, sat, expression)                                                                \
+  ALL_WIDTHS(SAME_IN, _rte, R, T, sat) ALL_WIDTHS(SAME_IN, _rtz, R, T, sat)                        \
+  ALL_WIDTHS(SAME_IN, _rtp, R, T, sat) ALL_WIDTHS(SAME_IN, _rtn, R, T, sat)
+#define INTEGER_TO_INTEGER(R, bits, T)                                                             \
+  EXACT_CONVERSION(R, T, , (R)x)                                                                   \
+  EXACT_CONVERSION(R, T, _sat, (R)SATURATED(x, T, R, bits))
+
+// Clamps within x's own type, to whichever of R's limits that type can pass.
+#define SATURATED(x, T, R, bits)                                                                   \
+  (IS_SIGNED(T) && (!IS_SIGNED(R) || sizeof(R) < sizeof(T)) && x < (T)LOWEST(R, bits) ? (T)LOWEST(R, bits) \
+   : sizeof(R) * 2 - IS_SIGNED(R) < sizeof(T) * 2 - IS_SIGNED(T) && x > (T)HIGHEST(R, bits) ? (T)HIGHEST(R, bits) : x)
 
 #define WHOLE(x, mode)                                                                             \
   (mode == ROUND_rte ? __builtin_elementwise_roundeven(x)                                          \

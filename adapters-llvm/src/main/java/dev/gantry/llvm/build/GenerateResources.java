@@ -4,12 +4,8 @@ import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.files.Folders;
 import dev.gantry.llvm.builtins.BuiltinLibrary;
-import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.Context;
-import dev.gantry.llvm.ir.IrFunction;
-import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Llvm;
-import dev.gantry.llvm.ir.Symbol;
 import dev.gantry.llvm.toolchain.Fingerprints;
 import dev.gantry.llvm.toolchain.Resources;
 import dev.gantry.llvm.toolchain.Toolchain;
@@ -17,12 +13,14 @@ import dev.gantry.ports.Step;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.UnaryOperator;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -31,32 +29,11 @@ public final class GenerateResources {
   private static final Pattern DECLARED_NAME =
       Pattern.compile("(?m)^[^#/(\\n]*\\b__ovld\\b[^(\\n]*?(\\w+)\\(");
 
-  /** One compile of one source file. */
-  private record Unit(Path source, String triple, Path bitcode, UnaryOperator<String> pieceOf) {
-    static List<Unit> allOf(Path source, Path library) throws IOException {
-      String name = String.valueOf(source.getFileName()).replace(".cl", "");
-      Path bitcode = library.resolve(name + ".tmp");
-      if (name.startsWith(BuiltinLibrary.PRIMITIVES)) {
-        String triple = name.endsWith("amdgcn") ? "amdgcn-amd-amdhsa" : "nvptx64-nvidia-cuda";
-        return List.of(new Unit(source, triple, bitcode, _ -> name + ".bc"));
-      }
-      var wide = new Unit(source, PortableIr.triple(Long.SIZE), bitcode, BuiltinLibrary::pieceOf);
-      return !Files.readString(source).contains("size_t")
-          ? List.of(wide)
-          : List.of(
-              wide,
-              new Unit(
-                  source,
-                  PortableIr.triple(Integer.SIZE),
-                  library.resolve(name + ".narrow.tmp"),
-                  symbol -> BuiltinLibrary.NARROW + BuiltinLibrary.pieceOf(symbol)));
-    }
-  }
-
   private GenerateResources() {}
 
   /** Takes the folder of the library's sources, and the folder of this module's classes. */
-  public static void main(String[] arguments) throws IOException, InterruptedException {
+  public static void main(String[] arguments)
+      throws IOException, InterruptedException, ExecutionException {
     Path sources = Path.of(arguments[0]);
     Path classes = Path.of(arguments[1]);
     Path library = classes.resolve(BuiltinLibrary.FOLDER);
@@ -70,7 +47,11 @@ public final class GenerateResources {
             ".*\\.(cl|h|class)");
     if (!Files.exists(stamp) || !Files.readString(stamp).equals(wanted)) {
       Folders.remove(library);
-      compileLibrary(sources, Files.createDirectories(library));
+      compileLibrary(
+          sources,
+          Files.createDirectories(classes.resolveSibling("builtin-units")),
+          Files.createDirectories(library));
+      writeStandardNames(library);
       Files.writeString(stamp, wanted);
     }
     List<Path> code =
@@ -81,28 +62,32 @@ public final class GenerateResources {
         classes.resolve(Fingerprints.BUILD_RESOURCE), digest(code, ".*\\.(class|jar|sha256)"));
   }
 
-  private static void compileLibrary(Path sources, Path library)
-      throws IOException, InterruptedException {
-    Map<Unit, Process> compilers = new LinkedHashMap<>();
-    for (Path source : files(sources, ".*\\.cl")) {
-      for (Unit unit : Unit.allOf(source, library)) {
-        compilers.put(unit, compile(unit));
-      }
-    }
-    Llvm.load(Toolchain.libraries());
-    try (var context = new Context()) {
-      Map<String, IrModule> pieces = new TreeMap<>();
-      for (var compiler : compilers.entrySet()) {
-        if (compiler.getValue().waitFor() != 0) {
-          throw new IllegalStateException("clang failed on " + compiler.getKey().source());
+  /** Compiled units are kept between builds, so that only the sources that changed cost time. */
+  private static void compileLibrary(Path sources, Path kept, Path library)
+      throws IOException, InterruptedException, ExecutionException {
+    Set<Path> stale = new HashSet<>(files(kept, ".*\\.bc"));
+    Map<Unit, Future<Path>> compiles = new LinkedHashMap<>();
+    try (var compilers = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors())) {
+      for (Path source : files(sources, ".*\\.cl")) {
+        for (Unit unit : Unit.allOf(source)) {
+          compiles.put(unit, compilers.submit(() -> unit.compileIn(kept)));
         }
-        split(context, compiler.getKey(), pieces);
-        Files.delete(compiler.getKey().bitcode());
       }
-      for (var piece : pieces.entrySet()) {
-        Files.write(library.resolve(piece.getKey()), piece.getValue().toBitcode().toArray());
+      Llvm.load(Toolchain.libraries());
+      try (var context = new Context()) {
+        var pieces = new Pieces(context);
+        for (var compile : compiles.entrySet()) {
+          Path bitcode = compile.getValue().get();
+          stale.remove(bitcode);
+          pieces.add(compile.getKey(), Bytes.read(bitcode));
+        }
+        pieces.writeTo(library);
       }
     }
+    stale.forEach(Folders::remove);
+  }
+
+  private static void writeStandardNames(Path library) throws IOException {
     String header = Files.readString(Toolchain.headers().resolve("opencl-c.h"));
     Files.write(
         library.resolve(BuiltinLibrary.STANDARD_NAMES),
@@ -113,59 +98,6 @@ public final class GenerateResources {
             .distinct()
             .sorted()
             .toList());
-  }
-
-  private static Process compile(Unit unit) throws IOException {
-    return new ProcessBuilder(
-            Toolchain.clang().toString(),
-            "-cc1",
-            "-triple",
-            unit.triple(),
-            "-cl-std=CL2.0",
-            "-finclude-default-header",
-            "-internal-isystem",
-            Toolchain.headers().toString(),
-            "-O2",
-            "-fno-inline-functions",
-            "-fno-builtin",
-            "-fwrapv",
-            "-ffp-contract=on",
-            "-discard-value-names",
-            "-Werror",
-            "-ferror-limit",
-            "5",
-            "-emit-llvm-bc",
-            "-o",
-            unit.bitcode().toString(),
-            unit.source().toString())
-        .inheritIO()
-        .start();
-  }
-
-  /** Adds each builtin, with the helpers that it uses, to the piece that its name belongs in. */
-  private static void split(Context context, Unit unit, Map<String, IrModule> pieces)
-      throws IOException {
-    Map<String, List<IrFunction>> byPiece = new TreeMap<>();
-    IrModule whole = context.parse(Bytes.read(unit.bitcode()), "library");
-    for (IrFunction function : whole.functions()) {
-      if (!function.isDeclaration() && function.linkage() == Symbol.Linkage.EXTERNAL) {
-        function.setLinkage(Symbol.Linkage.MERGEABLE);
-        function.set(BuiltinLibrary.MARK, BuiltinLibrary.MARK);
-        function.unset("target-features");
-        byPiece
-            .computeIfAbsent(unit.pieceOf().apply(function.name()), _ -> new ArrayList<>())
-            .add(function);
-      }
-    }
-    Bytes mergeable = whole.toBitcode();
-    byPiece.forEach(
-        (name, functions) -> {
-          IrModule piece = pieces.computeIfAbsent(name, _ -> context.newModule(name));
-          functions.stream()
-              .filter(function -> piece.function(function.name()).isEmpty())
-              .forEach(function -> piece.addFunction(function.name(), function.valueType()));
-          piece.link(context.parseLazily(mergeable, name));
-        });
   }
 
   private static String digest(List<Path> roots, String names) throws IOException {
