@@ -1,13 +1,12 @@
 package dev.gantry;
 
-import static java.util.stream.Collectors.joining;
-
-import com.google.inject.Guice;
+import com.google.inject.CreationException;
 import com.google.inject.Inject;
+import com.google.inject.ProvisionException;
 import com.google.inject.Singleton;
 import dev.gantry.domain.DeviceInfo;
 import dev.gantry.domain.ErrorCode;
-import dev.gantry.domain.GantryException;
+import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Source;
 import dev.gantry.jit.HostRuntime;
 import dev.gantry.jit.ModuleLoader;
@@ -15,16 +14,23 @@ import dev.gantry.jit.ModuleSpec;
 import dev.gantry.jit.NativeModule;
 import dev.gantry.lifetime.Lifetime;
 import dev.gantry.pipeline.Pipeline;
-import dev.gantry.ports.DeviceRuntime;
+import dev.gantry.plugin.Discovery;
+import dev.gantry.plugin.Faults;
+import dev.gantry.plugin.FileTypes;
+import dev.gantry.plugin.PluginLibraries;
+import dev.gantry.plugin.Plugins;
+import dev.gantry.plugin.Runtimes;
+import dev.gantry.plugin.Wiring;
 import dev.gantry.ports.HostLoader;
 import dev.gantry.ports.Inspector;
 import dev.gantry.ports.SymbolResolver;
 import dev.gantry.ports.TargetCatalog;
 import dev.gantry.ports.plugin.BackendModule;
 import dev.gantry.profile.Profiler;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceConfigurationError;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,7 +55,8 @@ import java.util.stream.Stream;
 public final class Gantry implements AutoCloseable {
   private static final Pattern DEVICE_ID = Pattern.compile("([^:]+)(?::(\\d{1,6}))?");
 
-  private final Set<DeviceRuntime> runtimes;
+  private final Runtimes runtimes;
+  private final FileTypes fileTypes;
   private final Pipeline pipeline;
   private final SymbolResolver symbols;
   private final Map<String, Device> opened = new ConcurrentHashMap<>();
@@ -61,7 +68,10 @@ public final class Gantry implements AutoCloseable {
 
   @Inject
   Gantry(
-      Set<DeviceRuntime> runtimes,
+      Runtimes runtimes,
+      FileTypes fileTypes,
+      Plugins plugins,
+      PluginLibraries libraries,
       Set<SymbolResolver> resolvers,
       Set<Inspector> inspectors,
       Set<TargetCatalog> catalogs,
@@ -71,53 +81,83 @@ public final class Gantry implements AutoCloseable {
       Profiler profiler,
       ShutdownActions shutdown) {
     this.runtimes = runtimes;
+    this.fileTypes = fileTypes;
     this.pipeline = pipeline;
-    symbols =
+    SymbolResolver resolved =
         symbol ->
             resolvers.stream().flatMap(resolver -> resolver.resolve(symbol).stream()).findFirst();
-    lifetime = Lifetime.root("this Gantry", shutdown::run);
+    symbols = symbol -> resolved.resolve(symbol).or(() -> libraries.resolve(symbol));
+    lifetime =
+        Lifetime.root(
+            "this Gantry",
+            () -> {
+              try {
+                shutdown.run();
+              } finally {
+                plugins.close();
+              }
+            });
     compiler = new Compiler(pipeline, inspectors, catalogs, lifetime);
-    modules = new ModuleLoader(pipeline, loaders, symbols, runtime, profiler, lifetime);
+    modules = new ModuleLoader(pipeline, loaders, resolved, libraries, runtime, profiler, lifetime);
     this.hostRuntime = runtime;
     this.profiler = profiler;
   }
 
   /**
-   * Opens Gantry with every back end that {@link ServiceLoader} finds. No back end is loaded yet.
+   * Opens Gantry with every back end that {@link ServiceLoader} finds, and the plugins in the
+   * folder that {@code GANTRY_PLUGINS_DIR} names. No driver is loaded yet. A back end that is
+   * broken is left out, with a logged warning and an entry in {@link #devices}.
    */
   public static Gantry open() {
-    return open(Thread.currentThread().getContextClassLoader());
+    return openWith(List.of());
   }
 
-  /** Opens Gantry with every back end that a class loader can see. */
+  /** Does the same with the back ends that another class loader can see. */
   public static Gantry open(ClassLoader loader) {
+    return open(Discovery.of(loader, List.of()));
+  }
+
+  /** Opens Gantry with exactly these back ends, and fails if one of them is broken. */
+  public static Gantry open(BackendModule first, BackendModule... more) {
     try {
-      return open(
-          ServiceLoader.load(BackendModule.class, loader).stream()
-              .map(ServiceLoader.Provider::get)
-              .toArray(BackendModule[]::new));
-    } catch (ServiceConfigurationError e) {
-      throw ErrorCode.DEVICE_UNAVAILABLE.error("cannot load a back end: " + e.getMessage(), e);
+      return wire(Stream.concat(Stream.of(first), Stream.of(more)).toList(), new Plugins());
+    } catch (CreationException | ProvisionException e) {
+      throw ErrorCode.DEVICE_UNAVAILABLE.error("cannot load a back end: " + Faults.describe(e), e);
     }
   }
 
-  /** Opens Gantry with exactly these back ends. */
-  public static Gantry open(BackendModule first, BackendModule... more) {
-    return open(Stream.concat(Stream.of(first), Stream.of(more)).toArray(BackendModule[]::new));
+  /**
+   * Does what {@link #open()} does, with further plugins. Each is a JAR or a folder of JARs, and
+   * gets a class loader of its own.
+   */
+  public static Gantry openWith(List<Path> plugins) {
+    return open(Discovery.of(Thread.currentThread().getContextClassLoader(), plugins));
   }
 
-  private static Gantry open(BackendModule[] backends) {
-    // Guice generates classes through sun.misc.Unsafe, for which the JVM prints a warning.
-    System.getProperties().putIfAbsent("guice_bytecode_gen_option", "DISABLED");
-    return Guice.createInjector(
-            Stream.concat(Stream.of(new GantryModule()), Stream.of(backends)).toList())
-        .getInstance(Gantry.class);
+  private static Gantry open(Discovery backends) {
+    return backends.start(Gantry::wire, Gantry::close);
   }
 
-  /** Lists the devices of every back end, and says why for those that are unavailable. */
+  private static Gantry wire(List<BackendModule> backends, Plugins plugins) {
+    return Wiring.injector(new GantryModule(), backends, plugins).getInstance(Gantry.class);
+  }
+
+  /**
+   * Lists the devices of every back end, and says why for those that are unavailable. A back end
+   * that could not be loaded is listed as an unavailable device, under its name.
+   */
   public List<DeviceInfo> devices() {
-    return lifetime.use(
-        () -> runtimes.stream().flatMap(runtime -> runtime.devices().stream()).toList());
+    return lifetime.use(runtimes::devices);
+  }
+
+  /** Reads a file as {@link Source#of(Path)} does, and knows the back ends' extensions too. */
+  public Source read(Path file) {
+    return fileTypes.read(file);
+  }
+
+  /** Returns the kind of output that an extension stands for, be it Gantry's or a back end's. */
+  public Optional<ImageKind> emittedAs(String extension) {
+    return fileTypes.emittedAs(extension);
   }
 
   /** Returns a device, such as {@code cpu} or {@code opencl:1}. Nothing falls back to another. */
@@ -169,36 +209,7 @@ public final class Gantry implements AutoCloseable {
   }
 
   private Device openDevice(String id, String family, int index) {
-    DeviceRuntime runtime =
-        runtimes.stream()
-            .filter(candidate -> candidate.id().equals(family))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    unavailable(
-                        id,
-                        "no installed back end offers it; "
-                            + (runtimes.isEmpty()
-                                ? "add one, such as gantry-adapters-llvm for the CPU"
-                                : "those installed are "
-                                    + runtimes.stream()
-                                        .map(DeviceRuntime::id)
-                                        .collect(joining(", ")))));
-    List<DeviceInfo> devices = runtime.devices();
-    if (index >= devices.size()) {
-      throw unavailable(
-          id,
-          "the devices of that kind are "
-              + devices.stream().map(DeviceInfo::id).collect(joining(", ")));
-    }
-    DeviceInfo info = devices.get(index);
-    if (info.reason() != null) {
-      throw unavailable(id, info.reason());
-    }
-    return new Device(info, runtime.open(index), pipeline, symbols, profiler, lifetime);
-  }
-
-  private static GantryException unavailable(String id, String reason) {
-    return ErrorCode.DEVICE_UNAVAILABLE.error("device '" + id + "' is not available: " + reason);
+    Runtimes.Opened device = runtimes.open(id, family, index);
+    return new Device(device.info(), device.session(), pipeline, symbols, profiler, lifetime);
   }
 }

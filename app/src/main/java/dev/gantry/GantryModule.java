@@ -5,12 +5,16 @@ import com.google.inject.multibindings.Multibinder;
 import dev.gantry.cache.DiskCache;
 import dev.gantry.cache.MemoryCache;
 import dev.gantry.jit.ModuleLoader;
+import dev.gantry.plugin.StepCheck;
 import dev.gantry.ports.Cache;
 import dev.gantry.ports.DeviceRuntime;
+import dev.gantry.ports.FileType;
 import dev.gantry.ports.Header;
 import dev.gantry.ports.HostLoader;
 import dev.gantry.ports.Inspector;
+import dev.gantry.ports.NativeLibrary;
 import dev.gantry.ports.PipelinePass;
+import dev.gantry.ports.RuntimeLibrary;
 import dev.gantry.ports.Shutdown;
 import dev.gantry.ports.Step;
 import dev.gantry.ports.SymbolResolver;
@@ -32,12 +36,16 @@ public final class GantryModule extends AbstractModule {
     Multibinder.newSetBinder(binder(), Inspector.class);
     Multibinder.newSetBinder(binder(), TargetCatalog.class);
     Multibinder.newSetBinder(binder(), HostLoader.class);
+    Multibinder.newSetBinder(binder(), RuntimeLibrary.class);
+    Multibinder.newSetBinder(binder(), NativeLibrary.class);
+    Multibinder.newSetBinder(binder(), FileType.class);
     Multibinder.newSetBinder(binder(), Header.class)
         .addBinding()
         .toInstance(ModuleLoader.runtimeHeader());
     bind(Cache.class).toInstance(new MemoryCache(DiskCache.forUser()));
     bind(ToolRunner.class).toInstance(new ProcessRunner());
     bind(Shutdown.class).to(ShutdownActions.class);
+    bind(StepCheck.class).asEagerSingleton();
     bind(Gantry.class);
   }
 }

@@ -10,10 +10,12 @@ import dev.gantry.llvm.link.IrInspector;
 import dev.gantry.llvm.link.IrLinker;
 import dev.gantry.llvm.lld.AmdgpuInspector;
 import dev.gantry.llvm.lld.AmdgpuLinker;
+import dev.gantry.llvm.lld.LldForPlugins;
 import dev.gantry.llvm.lld.ObjectMerger;
 import dev.gantry.llvm.lld.SharedLibraryLinker;
 import dev.gantry.llvm.mlir.MlirFrontEnd;
 import dev.gantry.llvm.targets.LlvmTargets;
+import dev.gantry.ports.ObjectLinker;
 import dev.gantry.ports.plugin.BackendModule;
 import java.util.List;
 
@@ -44,6 +46,7 @@ public final class LlvmModule extends BackendModule {
     addInspector(SpirvInspector.class);
     addTargetCatalog(LlvmTargets.class);
     addHostLoader(OrcLoader.class);
+    bind(ObjectLinker.class).to(LldForPlugins.class);
     addDeviceRuntime(CpuRuntime.class);
   }
 }

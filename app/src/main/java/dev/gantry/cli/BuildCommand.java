@@ -112,7 +112,7 @@ abstract class BuildCommand extends Subcommand {
   /** Reads some files, and adds the embedded data. */
   final Source[] sources(List<Path> files) {
     return Stream.concat(
-            files.stream().map(Source::of),
+            files.stream().map(main()::read),
             embedded.stream()
                 .map(BuildCommand::dataFile)
                 .map(data -> Artifact.data(data.getKey(), Bytes.readInput(data.getValue()))))
@@ -124,11 +124,14 @@ abstract class BuildCommand extends Subcommand {
     return Optional.ofNullable(emit)
         .map(
             word ->
-                ImageKind.emittedAs(word)
+                main()
+                    .open()
+                    .emittedAs(word)
                     .orElseThrow(
                         () ->
                             ErrorCode.INVALID_ARGUMENT.error(
-                                "--emit takes ll, bc, asm, obj, so, ptx, cubin, hsaco, glsl, spv or msl, not '"
+                                "--emit takes ll, bc, asm, obj, so, ptx, cubin, hsaco, glsl, spv or"
+                                    + " msl, not '"
                                     + word
                                     + "'")));
   }
@@ -140,7 +143,7 @@ abstract class BuildCommand extends Subcommand {
         .or(
             () ->
                 name.contains(".")
-                    ? ImageKind.emittedAs(name.substring(name.lastIndexOf('.') + 1))
+                    ? main().open().emittedAs(name.substring(name.lastIndexOf('.') + 1))
                     : Optional.empty());
   }
 

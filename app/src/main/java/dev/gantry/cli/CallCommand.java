@@ -1,5 +1,6 @@
 package dev.gantry.cli;
 
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.gantry.Buffer;
@@ -111,7 +112,7 @@ final class CallCommand extends Subcommand {
     BuildOptions options = build.toOptions();
     List<Source> sources = new ArrayList<>();
     for (Path file : files) {
-      Source source = Source.of(file);
+      Source source = main().read(file);
       if (source.kind().equals(ImageKind.SHARED_LIBRARY)) {
         options = options.withLibrary(file.toAbsolutePath().toString());
       } else {
@@ -166,7 +167,8 @@ final class CallCommand extends Subcommand {
                                   ErrorCode.INVALID_ARGUMENT.error(
                                       "function '"
                                           + name
-                                          + "' has no known parameter names; give them by position, and "
+                                          + "' has no known parameter names; give them by position,"
+                                          + " and "
                                           + position
                                           + " is missing"));
                   if (text.matches("[+-]?[\\d.][\\d.eE+-]*")) {

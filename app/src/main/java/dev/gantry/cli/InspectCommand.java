@@ -4,7 +4,6 @@ import dev.gantry.Gantry;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.Inspection;
 import dev.gantry.domain.KernelSignature;
-import dev.gantry.domain.Source;
 import dev.gantry.domain.Target;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,7 +32,7 @@ final class InspectCommand extends Subcommand {
   @Override
   public void run() {
     try (Gantry gantry = main().open()) {
-      Inspection inspection = gantry.compiler().inspect(Source.of(file), build.toOptions());
+      Inspection inspection = gantry.compiler().inspect(gantry.read(file), build.toOptions());
       if (json) {
         out().println(toJson(inspection));
       } else {

@@ -5,16 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.gantry.Gantry;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
+import dev.gantry.domain.Source;
+import dev.gantry.plugin.Faults;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.jar.JarFile;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -59,20 +59,25 @@ public final class Main {
       names = "--plugin",
       paramLabel = "JAR",
       scope = ScopeType.INHERIT,
-      description = "Add the back ends in a JAR.")
+      description = "Add the back ends in a JAR, or in a folder of JARs that belong together.")
   List<Path> plugins = new ArrayList<>();
+
+  private @Nullable Gantry gantry;
 
   private Main() {}
 
   public static void main(String[] arguments) {
     System.setProperty("guice_include_stack_traces", "OFF");
+    System.getProperties()
+        .putIfAbsent("java.util.logging.SimpleFormatter.format", "gantry: %5$s%n");
     System.exit(run(arguments, writer(FileDescriptor.out), writer(FileDescriptor.err)));
   }
 
   /** Runs one command, and returns its exit status. */
   static int run(String[] arguments, PrintWriter out, PrintWriter err) {
+    var main = new Main();
     int status =
-        new CommandLine(new Main())
+        new CommandLine(main)
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
@@ -83,8 +88,12 @@ public final class Main {
                       "Try '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
                   return ErrorCode.INVALID_ARGUMENT.exitStatus();
                 })
+            .setExecutionStrategy(parsed -> execute(parsed, err))
             .setExecutionExceptionHandler((e, _, _) -> report(e, err))
             .execute(arguments);
+    if (main.gantry != null) {
+      main.gantry.close();
+    }
     if (out.checkError() && status == 0) {
       status = report(ErrorCode.BAD_FILE.error("cannot write to standard output"), err);
     }
@@ -92,28 +101,37 @@ public final class Main {
     return status;
   }
 
-  /** Opens Gantry with the back ends on the class path and those named by {@code --plugin}. */
+  /** Opens Gantry, once, with the usual back ends and those named by {@code --plugin}. */
   Gantry open() {
-    return plugins.isEmpty()
-        ? Gantry.open()
-        : Gantry.open(
-            new URLClassLoader(
-                plugins.stream().map(Main::jarUrl).toArray(URL[]::new),
-                Main.class.getClassLoader()));
+    if (gantry == null) {
+      gantry = Gantry.openWith(plugins);
+    }
+    return gantry;
   }
 
-  private static URL jarUrl(Path jar) {
-    try (var _ = new JarFile(jar.toFile())) {
-      return jar.toUri().toURL();
-    } catch (IOException e) {
-      throw GantryException.ofFile("read the plugin", jar, e);
+  /** Reads an input, which may be in a plugin's language. */
+  Source read(Path file) {
+    return open().read(file);
+  }
+
+  /** The parser handles exceptions only, and a plugin that lacks a class throws an error. */
+  private static int execute(CommandLine.ParseResult parsed, PrintWriter err) {
+    try {
+      return new CommandLine.RunLast().execute(parsed);
+    } catch (LinkageError e) {
+      return report(e, err);
     }
   }
 
-  private static int report(Exception failure, PrintWriter err) {
+  private static int report(Throwable failure, PrintWriter err) {
     if (failure instanceof GantryException known && known.code() != ErrorCode.INTERNAL) {
       err.println("gantry: " + known.getMessage());
       return known.code().exitStatus();
+    }
+    Optional<String> plugin = Faults.pluginBehind(failure);
+    if (plugin.isPresent()) {
+      err.println("gantry: the " + plugin.get() + " failed: " + Faults.describe(failure));
+      return ErrorCode.TOOL_UNAVAILABLE.exitStatus();
     }
     err.println("gantry: this is a fault in Gantry; please report it with this trace");
     failure.printStackTrace(err);

@@ -9,6 +9,7 @@ import dev.gantry.domain.Source;
 import dev.gantry.lifetime.Lifetime;
 import dev.gantry.pipeline.KeyedLock;
 import dev.gantry.pipeline.Pipeline;
+import dev.gantry.plugin.PluginLibraries;
 import dev.gantry.ports.Header;
 import dev.gantry.ports.HostLoader;
 import dev.gantry.ports.SymbolResolver;
@@ -33,6 +34,7 @@ public final class ModuleLoader {
   private final Pipeline pipeline;
   private final Set<HostLoader> loaders;
   private final SymbolResolver plugins;
+  private final PluginLibraries libraries;
   private final HostRuntime runtime;
   private final Profiler profiler;
   private final Lifetime lifetime;
@@ -46,12 +48,14 @@ public final class ModuleLoader {
       Pipeline pipeline,
       Set<HostLoader> loaders,
       SymbolResolver plugins,
+      PluginLibraries libraries,
       HostRuntime runtime,
       Profiler profiler,
       Lifetime lifetime) {
     this.pipeline = pipeline;
     this.loaders = loaders;
     this.plugins = plugins;
+    this.libraries = libraries;
     this.runtime = runtime;
     this.profiler = profiler;
     this.lifetime = lifetime;
@@ -99,6 +103,10 @@ public final class ModuleLoader {
 
   HostRuntime runtime() {
     return runtime;
+  }
+
+  PluginLibraries libraries() {
+    return libraries;
   }
 
   SymbolResolver plugins() {

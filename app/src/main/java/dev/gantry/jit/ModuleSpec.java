@@ -15,7 +15,8 @@ import java.util.Map;
  *
  * <p>A symbol that the module does not define is looked for in this order: its explicit symbols,
  * its Java functions, its dependencies, Gantry's runtime, the back ends' resolvers, the libraries
- * that its options name, the C library of the process, and the compiler's helpers.
+ * that its options name, the C library of the process, the compiler's helpers, and the back ends'
+ * libraries.
  */
 public final class ModuleSpec {
   final String name;

@@ -10,7 +10,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +35,7 @@ final class SymbolChain implements SymbolResolver, AutoCloseable {
   SymbolChain(ModuleSpec spec, SymbolResolver dependencies, ModuleLoader loader) {
     Map<String, MemorySegment> explicit = Map.copyOf(spec.symbols);
     javaFunctions = Map.copyOf(spec.javaFunctions);
-    options = spec.options;
+    options = loader.libraries().withDirectories(spec.options);
     strays = new Call(spec.name);
     runtime = new RuntimeFunctions(spec.handlers, loader.runtime(), this);
     resolvers =
@@ -61,7 +60,8 @@ final class SymbolChain implements SymbolResolver, AutoCloseable {
                           helpers.add(module);
                           return module.find(symbol);
                         })
-                    .map(LinkedModule.Found::address));
+                    .map(LinkedModule.Found::address),
+            loader.libraries());
   }
 
   @Override
@@ -90,18 +90,9 @@ final class SymbolChain implements SymbolResolver, AutoCloseable {
   SymbolLookup open(String library) {
     return libraries.computeIfAbsent(
         library,
-        _ -> {
-          Path file = NativeLibraries.find(library, options.libraryDirectories(), _ -> {});
-          try {
-            return SymbolLookup.libraryLookup(file, arena());
-          } catch (IllegalArgumentException e) {
-            throw ErrorCode.LINK_FAILED.error(
-                "cannot load "
-                    + file
-                    + ": it is not a shared library for this machine, or lacks one that it needs",
-                e);
-          }
-        });
+        _ ->
+            NativeLibraries.open(
+                NativeLibraries.find(library, options.libraryDirectories(), _ -> {}), arena()));
   }
 
   boolean callsJava() {

@@ -4,12 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.inject.Inject;
 import com.google.inject.Singleton;
+import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.BuildRequest;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Target;
+import dev.gantry.domain.binary.Binaries;
 import dev.gantry.domain.route.RoutePlanner;
+import dev.gantry.plugin.PluginLibraries;
 import dev.gantry.ports.BitcodePass;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Cache;
@@ -18,6 +21,7 @@ import dev.gantry.ports.FrontEnd;
 import dev.gantry.ports.Linker;
 import dev.gantry.ports.PipelinePass;
 import dev.gantry.ports.PostProcessor;
+import dev.gantry.ports.RuntimeLibrary;
 import dev.gantry.ports.Step;
 import java.util.Comparator;
 import java.util.List;
@@ -34,13 +38,22 @@ import java.util.stream.Stream;
 public final class Pipeline {
   private final List<Step> steps;
   private final Set<PipelinePass> passes;
+  private final Set<RuntimeLibrary> runtimeLibraries;
+  private final PluginLibraries nativeLibraries;
   private final StepCache cache;
 
   @Inject
-  Pipeline(Set<Step> steps, Set<PipelinePass> passes, Cache cache) {
+  Pipeline(
+      Set<Step> steps,
+      Set<PipelinePass> passes,
+      Set<RuntimeLibrary> runtimeLibraries,
+      PluginLibraries nativeLibraries,
+      Cache cache) {
     // A linker is the longer way for one input, so a route takes it only where nothing else leads.
     this.steps = steps.stream().sorted(Comparator.comparing(Linker.class::isInstance)).toList();
     this.passes = passes;
+    this.runtimeLibraries = runtimeLibraries;
+    this.nativeLibraries = nativeLibraries;
     this.cache = new StepCache(cache);
   }
 
@@ -61,7 +74,7 @@ public final class Pipeline {
    */
   public Image build(
       List<Image> inputs, Set<ImageKind> goals, BuildRequest request, BuildRecorder recorder) {
-    var build = new Build(withPasses(request), recorder);
+    var build = new Build(withAdditions(request), recorder);
     var planner = new RoutePlanner<>(stepsFor(request.target()));
     Function<Image, List<Step>> route =
         image ->
@@ -110,17 +123,16 @@ public final class Pipeline {
     return steps.stream().filter(step -> step.supports(target)).toList();
   }
 
-  /** The back ends' pipeline passes become options, and so part of every cache key. */
-  private BuildRequest withPasses(BuildRequest request) {
-    return request.options().passes().isPresent()
-        ? request
-        : new BuildRequest(
-            request.target(),
-            request
-                .options()
-                .withEach(
-                    passes, (options, pass) -> options.withPassesAt(pass.point(), pass.pipeline())),
-            request.variant());
+  /** The back ends' passes and library folders become options, and so part of every cache key. */
+  private BuildRequest withAdditions(BuildRequest request) {
+    BuildOptions given = nativeLibraries.withDirectories(request.options());
+    return new BuildRequest(
+        request.target(),
+        given.passes().isPresent()
+            ? given
+            : given.withEach(
+                passes, (options, pass) -> options.withPassesAt(pass.point(), pass.pipeline())),
+        request.variant());
   }
 
   /** One run of the pipeline. */
@@ -139,13 +151,40 @@ public final class Pipeline {
       return switch (step) {
         case FrontEnd _, CodeGenerator _, BitcodePass _ ->
             Concurrently.map(images, image -> run(step, List.of(image)));
-        case Linker _ -> List.of(afterLinking(run(step, images)));
+        case Linker _ -> List.of(afterLinking(run(step, withRuntimeLibraries(step, images))));
         case PostProcessor _ ->
             List.of(
                 run(
                     images.size() > 1 ? linkerInPlaceOf(step, images.getFirst().kind()) : step,
                     images));
       };
+    }
+
+    /**
+     * They are compiled without the user's options. Portable IR gets them with the builtins, later.
+     */
+    private List<Image> withRuntimeLibraries(Step linker, List<Image> images) {
+      Target target = request.target();
+      if (!linker.accepts().contains(ImageKind.RUNTIME_LIBRARY)
+          || target.family() == Target.Family.PORTABLE) {
+        return images;
+      }
+      var plain =
+          new BuildRequest(
+              target, BuildOptions.defaults().withCache(request.options().usesCache()), null);
+      return Stream.concat(
+              images.stream(),
+              runtimeLibraries.stream()
+                  .filter(library -> library.targets().test(target))
+                  .map(
+                      library ->
+                          build(
+                              List.of(Binaries.toImage(library.source())),
+                              Set.of(ImageKind.BITCODE, ImageKind.LLVM_IR),
+                              plain,
+                              recorder))
+                  .map(ir -> ir.convertedTo(ImageKind.RUNTIME_LIBRARY, ir.content())))
+          .toList();
     }
 
     private Step linkerInPlaceOf(Step processor, ImageKind kind) {

@@ -29,6 +29,7 @@ public final class BuildOptions implements Serializable {
     }
   }
 
+  private static final long serialVersionUID = 1;
   private static final BuildOptions DEFAULTS = new BuildOptions(Map.of());
   private static final Pattern MACRO = Pattern.compile("[A-Za-z_]\\w*(\\([\\w, .]*\\))?");
   private static final String DEFINE = "define.";

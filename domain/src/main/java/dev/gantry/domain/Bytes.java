@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An immutable run of bytes, compared by content. */
 public final class Bytes implements Serializable {
+  private static final long serialVersionUID = 1;
+
   public static final Bytes EMPTY = new Bytes(new byte[0]);
 
   private final byte[] content;

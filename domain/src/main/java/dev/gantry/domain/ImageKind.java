@@ -19,6 +19,9 @@ public record ImageKind(String name) implements Serializable {
   /** Bitcode with every input and builtin merged in, and its kernels' signatures known. */
   public static final ImageKind LINKED_BITCODE = new ImageKind("linked LLVM bitcode");
 
+  /** IR that a back end adds to a link; see the port {@code RuntimeLibrary}. */
+  public static final ImageKind RUNTIME_LIBRARY = new ImageKind("runtime library");
+
   /** IR as text, lowered and optimised for a target. */
   public static final ImageKind TARGET_IR = new ImageKind("LLVM IR for a target");
 

@@ -92,6 +92,12 @@ public abstract sealed class Symbol extends Value permits IrFunction, GlobalVari
         });
   }
 
+  /** Makes this definition give way to an external one, and win over a mergeable one. */
+  public void makeWeak() {
+    setLinkage(Linkage.EXTERNAL);
+    LLVMSetLinkage(ref, LLVMWeakAnyLinkage);
+  }
+
   public String section() {
     BytePointer section = LLVMGetSection(ref);
     return section == null ? "" : section.getString(UTF_8);

@@ -16,7 +16,10 @@ public final class IrLinker extends LlvmStep implements Linker {
 
   @Inject
   IrLinker(CompileWorkers workers) {
-    super("link", Set.of(ImageKind.LLVM_IR, ImageKind.BITCODE), ImageKind.LINKED_BITCODE);
+    super(
+        "link",
+        Set.of(ImageKind.LLVM_IR, ImageKind.BITCODE, ImageKind.RUNTIME_LIBRARY),
+        ImageKind.LINKED_BITCODE);
     this.workers = workers;
   }
 

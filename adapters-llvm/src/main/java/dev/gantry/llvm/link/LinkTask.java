@@ -31,6 +31,7 @@ public final class LinkTask implements WorkerTask {
     Target target = build.request().target();
     try (var context = new Context()) {
       var symbols = new SymbolTable();
+      var libraries = new RuntimeLibraries();
       Map<String, List<Parameter>> parameters = new HashMap<>();
       List<Manifest> lowered = new ArrayList<>();
       Map<Boolean, List<IrModule>> byPortability =
@@ -39,6 +40,7 @@ public final class LinkTask implements WorkerTask {
         IrModule module = IrInput.read(context, input);
         boolean portable = IrInput.isPortable(module, input.name(), target);
         MathCalls.useBuiltins(module, target);
+        libraries.add(input, module);
         symbols.add(module, input.name());
         parameters.putAll(
             inputs.size() == 1 ? Signatures.parameters(module) : parametersAlone(input));
@@ -52,10 +54,11 @@ public final class LinkTask implements WorkerTask {
               requireNonNull(byPortability.get(false)),
               target);
       build.dump("linked", program::toString);
+      libraries.hideIn(program);
       List<KernelSignature> kernels =
           Manifests.overriding(Signatures.of(program, parameters), lowered);
       Image linked =
-          Image.of(Image.names(inputs), wanted, program.toBitcode())
+          Image.of(RuntimeLibraries.nameOfProgram(inputs), wanted, program.toBitcode())
               .withSymbols(
                   kernels,
                   symbols.undefinedIn(program, BuiltinLibrary.isLinkedFor(target)),

@@ -7,6 +7,7 @@ import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.llvm.toolchain.Toolchain;
 import dev.gantry.ports.BuildContext;
+import dev.gantry.ports.ObjectLinker;
 import dev.gantry.ports.PostProcessor;
 import dev.gantry.ports.ToolRunner;
 import java.util.Collection;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Runs lld on some objects, and reports its errors in terms of the files that they came from. */
 final class Lld {
-  static final String OUTPUT = "linked";
+  static final String OUTPUT = ObjectLinker.OUTPUT;
 
   private static final Pattern OBJECT = Pattern.compile("gantry-object-(\\d+)\\.o");
 

@@ -4,6 +4,8 @@ import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.SourceFormats;
 import dev.gantry.domain.Target;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -50,6 +52,19 @@ public final class NativeLibraries {
     }
     throw ErrorCode.LINK_FAILED.error(
         "cannot find the library '" + name + "'; give its path, or its folder with -L");
+  }
+
+  /** Loads a library that has been found, for as long as an arena lives. */
+  public static SymbolLookup open(Path file, Arena arena) {
+    try {
+      return SymbolLookup.libraryLookup(file, arena);
+    } catch (IllegalArgumentException e) {
+      throw ErrorCode.LINK_FAILED.error(
+          "cannot load "
+              + file
+              + ": it is not a shared library for this machine, or lacks one that it needs",
+          e);
+    }
   }
 
   /**

@@ -3,9 +3,12 @@ package dev.gantry.ports.plugin;
 import com.google.inject.AbstractModule;
 import com.google.inject.multibindings.Multibinder;
 import dev.gantry.ports.DeviceRuntime;
+import dev.gantry.ports.FileType;
 import dev.gantry.ports.HostLoader;
 import dev.gantry.ports.Inspector;
+import dev.gantry.ports.NativeLibrary;
 import dev.gantry.ports.PipelinePass;
+import dev.gantry.ports.RuntimeLibrary;
 import dev.gantry.ports.Step;
 import dev.gantry.ports.SymbolResolver;
 import dev.gantry.ports.TargetCatalog;
@@ -17,7 +20,22 @@ import org.jspecify.annotations.Nullable;
  * install it in an injector beside {@code GantryModule}. Installing it twice has no further effect.
  */
 public abstract class BackendModule extends AbstractModule {
+  /**
+   * The version of the ports. It changes when a back end that is built for an earlier one cannot
+   * run.
+   */
+  public static final int SPI_VERSION = 1;
+
   private final Class<?> kind = getClass();
+
+  /**
+   * Returns the version that this back end was built for. Override it to return {@link
+   * #SPI_VERSION}, which the compiler copies into your class. A module that does not is taken to be
+   * for the first.
+   */
+  public int spiVersion() {
+    return 1;
+  }
 
   /** Calls the {@code add} methods. The classes that it names are created by injection. */
   @Override
@@ -50,6 +68,18 @@ public abstract class BackendModule extends AbstractModule {
 
   protected final void addSymbolResolver(Class<? extends SymbolResolver> resolver) {
     Multibinder.newSetBinder(binder(), SymbolResolver.class).addBinding().to(resolver);
+  }
+
+  protected final void addRuntimeLibrary(RuntimeLibrary library) {
+    Multibinder.newSetBinder(binder(), RuntimeLibrary.class).addBinding().toInstance(library);
+  }
+
+  protected final void addNativeLibrary(NativeLibrary library) {
+    Multibinder.newSetBinder(binder(), NativeLibrary.class).addBinding().toInstance(library);
+  }
+
+  protected final void addFileType(FileType type) {
+    Multibinder.newSetBinder(binder(), FileType.class).addBinding().toInstance(type);
   }
 
   @Override
