@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>gantry-benchmarks</artifactId>
-  <description>JMH benchmarks; see docs/performance.md.</description>
+  <description>The benchmarks; see docs/performance.md.</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,21 @@
       <groupId>dev.gantry</groupId>
       <artifactId>gantry-adapters-llvm</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.gantry</groupId>
+      <artifactId>gantry-adapters-opencl</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.2</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

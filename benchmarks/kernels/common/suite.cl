@@ -1,0 +1,1 @@
+../../../app/src/test/resources/dev/gantry/suite.cl
