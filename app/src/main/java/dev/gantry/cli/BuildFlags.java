@@ -51,6 +51,12 @@ final class BuildFlags {
   int vectorWidth;
 
   @Option(
+      names = "--vector-rows",
+      paramLabel = "N",
+      description = "Run vectors from N rows of the range together on the CPU: 1, 2, 4 or 8.")
+  int vectorRows;
+
+  @Option(
       names = "--passes",
       paramLabel = "PIPELINE",
       description = "Replace the optimisation passes, in the syntax of LLVM's opt.")
@@ -96,6 +102,7 @@ final class BuildFlags {
             .withFastMath(fastMath)
             .withBoundsChecks(!unchecked)
             .withVectorWidth(vectorWidth)
+            .withVectorRows(vectorRows)
             .withCache(!noCache);
     for (String define : defines) {
       String[] parts = define.split("=", 2);

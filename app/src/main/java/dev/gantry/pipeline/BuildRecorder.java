@@ -1,13 +1,25 @@
 package dev.gantry.pipeline;
 
 import dev.gantry.domain.BuildReport;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
 /** Adds up the reports of the steps that have run for one program. */
 public final class BuildRecorder {
   private final List<BuildReport> steps = new CopyOnWriteArrayList<>();
+
+  private final Set<Path> files = ConcurrentHashMap.newKeySet();
+  private volatile boolean tracked = true;
+
+  /** Returns the files that the steps depend on, unless they also depend on something unknown. */
+  public Optional<Set<Path>> dependencies() {
+    return tracked ? Optional.of(Set.copyOf(files)) : Optional.empty();
+  }
 
   public BuildReport report() {
     List<BuildReport> all = List.copyOf(steps);
@@ -20,6 +32,13 @@ public final class BuildRecorder {
 
   public void warn(String message) {
     add(new BuildReport(List.of(message), List.of(), List.of(), true));
+  }
+
+  void read(Set<Path> dependencies, boolean nothingElse) {
+    files.addAll(dependencies);
+    if (!nothingElse) {
+      tracked = false;
+    }
   }
 
   void add(BuildReport step) {

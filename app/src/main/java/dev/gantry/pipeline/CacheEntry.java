@@ -4,30 +4,16 @@ import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.codec.Decoder;
 import dev.gantry.domain.codec.Encoder;
-import java.io.IOException;
+import dev.gantry.domain.files.FileState;
 import java.nio.BufferUnderflowException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
 /** A step's result, with what it reported and the state of the files that it depends on. */
 record CacheEntry(
-    Image image, List<String> warnings, List<String> log, List<Dependency> dependencies) {
+    Image image, List<String> warnings, List<String> log, List<FileState> dependencies) {
   /** Names the layout of an entry. Entries of another layout are rebuilt. */
   private static final String FORMAT = "gantry cache entry 2";
-
-  /** A file and the digest of its content, which is empty if it cannot be read. */
-  record Dependency(String path, String digest) {
-    static Dependency of(Path file) {
-      try {
-        return new Dependency(
-            file.toString(), Files.isRegularFile(file) ? Bytes.read(file).digest() : "");
-      } catch (IOException e) {
-        return new Dependency(file.toString(), "");
-      }
-    }
-  }
 
   static Optional<CacheEntry> decode(Bytes encoded) {
     var in = new Decoder(encoded);
@@ -38,7 +24,7 @@ record CacheEntry(
                   in.image(),
                   in.list(Decoder::text),
                   in.list(Decoder::text),
-                  in.list(_ -> new Dependency(in.text(), in.text()))))
+                  in.list(_ -> new FileState(in.text(), in.text()))))
           : Optional.empty();
     } catch (BufferUnderflowException
         | IndexOutOfBoundsException
@@ -58,6 +44,6 @@ record CacheEntry(
   }
 
   boolean isCurrent() {
-    return dependencies.stream().allMatch(file -> file.equals(Dependency.of(Path.of(file.path()))));
+    return dependencies.stream().allMatch(FileState::isCurrent);
   }
 }

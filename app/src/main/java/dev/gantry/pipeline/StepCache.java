@@ -5,6 +5,7 @@ import dev.gantry.domain.codec.Encoder;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Cache;
 import dev.gantry.ports.Step;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -44,6 +45,7 @@ final class StepCache {
           if (found.isPresent()) {
             found.get().warnings().forEach(run::warn);
             found.get().log().forEach(run::log);
+            found.get().dependencies().forEach(file -> run.dependsOn(Path.of(file.path())));
             result = found.get().image();
           } else {
             result = work.apply(run);

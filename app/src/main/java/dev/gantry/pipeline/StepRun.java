@@ -3,6 +3,7 @@ package dev.gantry.pipeline;
 import dev.gantry.domain.BuildReport;
 import dev.gantry.domain.BuildRequest;
 import dev.gantry.domain.Image;
+import dev.gantry.domain.files.FileState;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Step;
 import java.nio.file.Path;
@@ -71,8 +72,7 @@ final class StepRun implements BuildContext {
 
   /** Returns what to store for a result, unless it cannot be reused safely. */
   Optional<CacheEntry> toEntry(Image result) {
-    List<CacheEntry.Dependency> files =
-        dependencies.stream().sorted().map(CacheEntry.Dependency::of).toList();
+    List<FileState> files = dependencies.stream().sorted().map(FileState::of).toList();
     return cacheable && dependencies.stream().noneMatch(this::changedDuringRun)
         ? Optional.of(new CacheEntry(result, warnings, log, files))
         : Optional.empty();
@@ -87,6 +87,7 @@ final class StepRun implements BuildContext {
             timings.add(
                 new BuildReport.Timing(step.name() + "/" + stage.stage(), stage.elapsed())));
     recorder.add(new BuildReport(warnings, log, timings, cached));
+    recorder.read(dependencies, cacheable);
   }
 
   private boolean changedDuringRun(Path file) {

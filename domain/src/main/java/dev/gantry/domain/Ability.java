@@ -14,6 +14,8 @@ public enum Ability {
   NON_UNIFORM_GROUPS,
   /** An access outside its object fails the launch, and is not performed. */
   BOUNDS_CHECKS,
+  /** It runs work-items in vectors, whose width and rows the build options can set. */
+  VECTOR_SETTINGS,
   /** Interrupting a thread stops its launch. */
   CANCELLATION
 }

@@ -135,6 +135,30 @@ public final class BuildOptions implements Serializable {
   }
 
   /**
+   * Asks the CPU to run vectors from this many rows of the range together, so that they share
+   * loads, where the group and the registers have room for them. With 0 it chooses.
+   */
+  public BuildOptions withVectorRows(int rows) {
+    if (rows < 0 || rows > 8 || Integer.bitCount(rows) > 1) {
+      throw ErrorCode.INVALID_ARGUMENT.error("the vector rows are 1, 2, 4 or 8, not " + rows);
+    }
+    return with("vectorRows", rows);
+  }
+
+  public int vectorRows() {
+    return Integer.parseInt(settings.getOrDefault("vectorRows", "0"));
+  }
+
+  /** Says whether launches take the settings that they leave open from stored tunings. */
+  public BuildOptions withTunings(boolean tunings) {
+    return with("tunings", tunings);
+  }
+
+  public boolean usesTunings() {
+    return flag("tunings", true);
+  }
+
+  /**
    * Replaces the optimisation passes with a pipeline in the syntax of LLVM's {@code opt -passes}.
    */
   public BuildOptions withPasses(String pipeline) {

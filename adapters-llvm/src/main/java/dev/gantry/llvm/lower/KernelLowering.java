@@ -200,7 +200,8 @@ final class KernelLowering {
     if (options.optimization() == 0 && options.vectorWidth() == 0) {
       return GangPlanner.Choice.scalar("optimisation is off");
     }
-    return GangPlanner.choose(region, machine, facts.groupSize(), options.vectorWidth());
+    return GangPlanner.choose(
+        region, machine, facts.groupSize(), options.vectorWidth(), options.vectorRows());
   }
 
   private void emit(List<Region> regions, List<GangPlanner.Choice> choices) {

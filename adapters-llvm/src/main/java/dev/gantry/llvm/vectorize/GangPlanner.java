@@ -6,6 +6,7 @@ import dev.gantry.llvm.ir.Instruction;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** Chooses the gang that a region is likely to run fastest with. */
 public final class GangPlanner {
@@ -37,13 +38,28 @@ public final class GangPlanner {
   private GangPlanner() {}
 
   /**
-   * Takes the expected size of a group, and the number of lanes that the user asks for or else
-   * zero.
+   * Takes the expected size of a group, and the numbers of lanes and rows that the user asks for or
+   * else zero.
    */
-  public static Choice choose(Region region, Machine machine, Size group, int requestedLanes) {
+  public static Choice choose(
+      Region region, Machine machine, Size group, int requestedLanes, int requestedRows) {
     if (requestedLanes != 1 && waitsForOthers(region)) {
       return Choice.scalar(
           "a loop may wait for another work-item through an atomic or volatile access");
+    }
+    if (requestedRows != 0) {
+      var model = new CostModel(region, machine);
+      Optional<Gang> requested =
+          candidates(machine, group).stream()
+              .filter(gang -> gang.rows() == requestedRows)
+              .filter(gang -> requestedLanes == 0 || gang.lanes() == requestedLanes)
+              .min(Comparator.comparingDouble(gang -> model.cycles(gang) / occupancy(gang, group)));
+      if (requested.isPresent()) {
+        return new Choice(
+            requested.get(),
+            "those rows were requested",
+            requestedRows > 1 && model.rowsShareLines(requested.get()));
+      }
     }
     if (requestedLanes != 0) {
       return new Choice(new Gang(0, requestedLanes, 1, 1), "that width was requested", false);
