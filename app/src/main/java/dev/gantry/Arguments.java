@@ -62,6 +62,11 @@ final class Arguments {
     }
   }
 
+  /** Adds the argument of the next parameter that the source does not declare. */
+  void supply(Parameter parameter, Buffer buffer) {
+    checked.add(checkBuffer(parameter, buffer));
+  }
+
   List<Argument> forDevice() {
     return Collections.unmodifiableList(checked);
   }

@@ -219,7 +219,15 @@ public final class Compiler {
                         .flatMap(inspector -> inspector.inspect(image, context).stream())
                         .findFirst())
             .orElseGet(() -> Inspection.of(withSymbolsOfSource(image, source, options), Map.of()));
-    return new Inspection(own.image(), own.resources(), Map.of(), images);
+    Image found = own.image();
+    return new Inspection(
+        found.withSymbols(
+            found.kernels().stream().map(KernelSignature::declared).toList(),
+            found.imports(),
+            found.exports()),
+        own.resources(),
+        Map.of(),
+        images);
   }
 
   /** Returns the names and versions of the installed code generators. */

@@ -41,7 +41,7 @@ public final class Kernel {
   }
 
   public KernelSignature signature() {
-    return signature;
+    return signature.declared();
   }
 
   /** Runs the kernel and waits for it. */
@@ -58,9 +58,10 @@ public final class Kernel {
     // A lone null arrives as the array itself.
     var bound =
         new Arguments(
-            signature,
+            signature(),
             program.device(),
             arguments == null ? Collections.singletonList(null) : Arrays.asList(arguments));
+    program.supply(signature, bound);
     Guard guard = bound.guardWith(program.lifetime());
     guard.acquire();
     try {
@@ -68,7 +69,8 @@ public final class Kernel {
           name(),
           program.device(),
           guard,
-          checked.isEmpty() ? null : program.code().prepare(signature, checked, bound.forDevice()));
+          checked.isEmpty() ? null : program.code().prepare(signature, checked, bound.forDevice()),
+          signature.output().isEmpty() ? null : run -> program.printer().run(signature, run));
     } finally {
       guard.release();
     }
@@ -92,7 +94,7 @@ public final class Kernel {
 
   @Override
   public String toString() {
-    return signature.toString();
+    return signature().toString();
   }
 
   private void requireWithinLimits(Size local, Size global) {

@@ -6,6 +6,7 @@ import dev.gantry.ports.DeviceLaunch;
 import dev.gantry.profile.Profiler;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,16 @@ public final class Launch {
   /** An empty range has none. */
   private final @Nullable DeviceLaunch launch;
 
-  Launch(String kernel, Device device, Guard guard, @Nullable DeviceLaunch launch) {
+  /** Takes a run of a kernel that calls {@code printf}, and prints what that leaves. */
+  private final @Nullable Consumer<Runnable> printer;
+
+  Launch(
+      String kernel,
+      Device device,
+      Guard guard,
+      @Nullable DeviceLaunch launch,
+      @Nullable Consumer<Runnable> printer) {
+    this.printer = printer;
     this.kernel = kernel;
     this.device = device;
     this.guard = guard;
@@ -34,7 +44,9 @@ public final class Launch {
   public void run() {
     guard.acquire();
     try {
-      if (launch != null) {
+      if (launch != null && printer != null) {
+        printer.accept(() -> runTimed(launch));
+      } else if (launch != null) {
         runTimed(launch);
       }
     } finally {
@@ -43,6 +55,9 @@ public final class Launch {
   }
 
   Work work() {
+    if (launch != null && printer != null) {
+      return Work.onHost(device, guard, () -> printer.accept(launch::run));
+    }
     return new Work(
         device, guard, launch == null ? List.of() : List.of(new Command.Launch(launch)), null);
   }

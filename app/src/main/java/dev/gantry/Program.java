@@ -6,19 +6,26 @@ import dev.gantry.domain.BuildReport;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.KernelSignature;
+import dev.gantry.domain.Parameter;
+import dev.gantry.domain.Supplied;
 import dev.gantry.lifetime.Lifetime;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Kernels that have been built for a device. It closes with its {@link Gantry} at the latest. */
 public final class Program implements AutoCloseable {
   private final Device device;
   private final ProgramCode code;
+  private final ProgramVariables variables;
+  private final Printer printer;
   private final Lifetime lifetime;
 
   Program(Device device, ProgramCode code, Lifetime owner) {
     this.device = device;
     this.code = code;
-    lifetime = owner.child("the program", code::unload);
+    variables = new ProgramVariables(device, code.kernels());
+    printer = new Printer(device);
+    lifetime = owner.child("the program", this::free);
   }
 
   public Device device() {
@@ -50,8 +57,14 @@ public final class Program implements AutoCloseable {
   public Buffer global(String name) {
     return lifetime.use(
         () ->
-            code.global(name)
-                .map(memory -> new Buffer(device, null, Storage.borrowed(memory), lifetime))
+            variables
+                .named(name)
+                .or(
+                    () ->
+                        code.global(name)
+                            .map(
+                                memory ->
+                                    new Buffer(device, null, Storage.borrowed(memory), lifetime)))
                 .orElseThrow(
                     () ->
                         ErrorCode.INVALID_ARGUMENT.error(
@@ -59,6 +72,14 @@ public final class Program implements AutoCloseable {
                                 + " has no variable '"
                                 + name
                                 + "' that the host can reach")));
+  }
+
+  /**
+   * Sends what the kernels print to a consumer, in place of {@code System.out}, as each launch
+   * ends. The drivers of CUDA and OpenCL print to the process's standard output themselves.
+   */
+  public void printTo(Consumer<String> output) {
+    printer.sendTo(output);
   }
 
   /**
@@ -80,6 +101,33 @@ public final class Program implements AutoCloseable {
 
   Lifetime lifetime() {
     return lifetime;
+  }
+
+  Printer printer() {
+    return printer;
+  }
+
+  /** Completes the arguments of a kernel with its variables, and its buffer for {@code printf}. */
+  void supply(KernelSignature kernel, Arguments arguments) {
+    for (Parameter parameter : kernel.parameters()) {
+      Supplied supplied = parameter.supplied();
+      if (supplied != null) {
+        arguments.supply(
+            parameter,
+            lifetime.use(
+                () ->
+                    supplied instanceof Supplied.Variable variable
+                        ? variables.get(variable.symbol())
+                        : printer.buffer()));
+      }
+    }
+  }
+
+  private void free() {
+    try (variables;
+        printer) {
+      code.unload();
+    }
   }
 
   private Kernel kernel(KernelSignature signature) {

@@ -4,7 +4,6 @@ import dev.gantry.domain.Range;
 import dev.gantry.lifetime.Guard;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the steps of a {@link Recording}, in order. Nothing runs until it is replayed. */
@@ -33,14 +32,15 @@ public final class Recorder {
     return add(Work.fill(buffer, value), "the buffer");
   }
 
-  /** Returns all the steps as one. What they leave to the host is done after the last. */
+  /** Returns all the steps as one. From the first that needs the host on, the host runs them. */
   Work toWork() {
-    List<Runnable> onHost = steps.stream().map(Work::onHost).filter(Objects::nonNull).toList();
+    List<Work> onDevice = steps.stream().takeWhile(step -> step.onHost() == null).toList();
+    List<Work> rest = List.copyOf(steps.subList(onDevice.size(), steps.size()));
     return new Work(
         device,
         Guard.all(steps.stream().map(Work::guard).distinct().toList()),
-        steps.stream().flatMap(step -> step.commands().stream()).toList(),
-        onHost.isEmpty() ? null : () -> onHost.forEach(Runnable::run));
+        onDevice.stream().flatMap(step -> step.commands().stream()).toList(),
+        rest.isEmpty() ? null : () -> rest.forEach(Work::runHeld));
   }
 
   private Recorder add(Work step, String what) {

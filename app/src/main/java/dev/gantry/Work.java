@@ -60,12 +60,17 @@ record Work(Device device, Guard guard, List<Command> commands, @Nullable Runnab
   void run() {
     guard.acquire();
     try {
-      device.directQueues().run(commands);
-      if (onHost != null) {
-        onHost.run();
-      }
+      runHeld();
     } finally {
       guard.release();
+    }
+  }
+
+  /** Does the same for a caller that holds the guard. */
+  void runHeld() {
+    device.directQueues().run(commands);
+    if (onHost != null) {
+      onHost.run();
     }
   }
 

@@ -22,6 +22,11 @@ public final class Devices extends OnCpu {
         .map(DeviceInfo::id);
   }
 
+  /** Leaves out the devices whose drivers print, and keep variables, in ways of their own. */
+  public static Stream<String> loweredIds() {
+    return ids().filter(id -> !Set.of("opencl", "cuda").contains(id));
+  }
+
   /** Opens a device of the shared Gantry, or skips the test with the reason. */
   public static Device open(String id) {
     require(

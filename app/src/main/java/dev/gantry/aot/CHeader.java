@@ -49,8 +49,12 @@ public final class CHeader {
   }
 
   private static String declare(KernelSignature kernel) {
+    if (kernel.output().isPresent()) {
+      return "/* " + kernel.name() + " calls printf, and so runs on a device only. */";
+    }
     return Stream.concat(
-            Stream.of("const gantry_range *"), kernel.parameters().stream().map(CHeader::declare))
+            Stream.of("const gantry_range *"),
+            kernel.declared().parameters().stream().map(CHeader::declare))
         .collect(joining(", ", "extern gantry_status " + kernel.name() + "(", ");"));
   }
 

@@ -9,6 +9,7 @@ import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Source;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -117,12 +118,16 @@ final class RunCommand extends Subcommand {
               .add("device", device.info().id())
               .add("cache", program.report().fromCache() ? "hit" : "miss")
               .add("buildMs", buildMillis);
-      launchAndReport(launch, outputs, summary);
+      launchAndReport(program, launch, outputs, summary);
     }
   }
 
-  private void launchAndReport(Launch launch, Outputs outputs, Json.Members summary) {
+  private void launchAndReport(
+      Program program, Launch launch, Outputs outputs, Json.Members summary) {
+    PrintWriter printed = json ? err() : out();
+    program.printTo(text -> printed.append(text).flush());
     List<Double> times = time(launch, 1);
+    program.printTo(_ -> {});
     outputs.save();
     if (json) {
       outputs.addTo(summary);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,25 @@ public record KernelSignature(
     parameters = List.copyOf(parameters);
   }
 
+  /** Returns the kernel as its source has it, without the parameters that Gantry supplies. */
+  public KernelSignature declared() {
+    return new KernelSignature(
+        name,
+        parameters.stream().filter(parameter -> parameter.supplied() == null).toList(),
+        requiredLocalSize,
+        observesGroups,
+        needsUniformGroups);
+  }
+
+  /** Returns what describes its buffer for {@code printf}, if it prints to one. */
+  public Optional<Supplied.Output> output() {
+    return parameters.stream()
+        .map(Parameter::supplied)
+        .filter(Supplied.Output.class::isInstance)
+        .map(Supplied.Output.class::cast)
+        .findFirst();
+  }
+
   /** Returns the range to launch, which has the required local size, or refuses it. */
   public Range check(Range range) {
     Size local = range.local();
@@ -40,7 +60,8 @@ public record KernelSignature(
               + local
               + " does not divide the global size "
               + range.global()
-              + "; round the global size up, or build as OpenCL C 2.0, which allows smaller groups at the edge");
+              + "; round the global size up, or build as OpenCL C 2.0, which allows smaller groups"
+              + " at the edge");
     }
     return new Range(range.dimensions(), range.global(), local, range.offset());
   }

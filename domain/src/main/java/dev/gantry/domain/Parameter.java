@@ -1,14 +1,17 @@
 package dev.gantry.domain;
 
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A parameter of a kernel.
  *
  * @param position counts from 0
  * @param type the type of the value, or of the elements that a pointer points to
+ * @param supplied what Gantry passes for it, or null if the source declares it and the caller does
  */
-public record Parameter(int position, String name, Kind kind, DataType type)
+public record Parameter(
+    int position, String name, Kind kind, DataType type, @Nullable Supplied supplied)
     implements Serializable {
   /** How an argument reaches the kernel. */
   public enum Kind {
@@ -16,6 +19,10 @@ public record Parameter(int position, String name, Kind kind, DataType type)
     GLOBAL_BUFFER,
     CONSTANT_BUFFER,
     LOCAL_MEMORY
+  }
+
+  public Parameter(int position, String name, Kind kind, DataType type) {
+    this(position, name, kind, type, null);
   }
 
   public boolean isBuffer() {
@@ -34,6 +41,8 @@ public record Parameter(int position, String name, Kind kind, DataType type)
 
   @Override
   public String toString() {
-    return "parameter " + position + " '" + name + "' (" + typeName() + ")";
+    return supplied != null
+        ? "the variable '" + name + "'"
+        : "parameter " + position + " '" + name + "' (" + typeName() + ")";
   }
 }

@@ -11,8 +11,10 @@ import java.util.regex.Pattern;
  * kernel target is lowered.
  */
 public final class PortableIr {
+  public static final int GLOBAL_SPACE = 1;
   public static final int CONSTANT_SPACE = 2;
   public static final int LOCAL_SPACE = 3;
+  public static final int GENERIC_SPACE = 4;
 
   private static final String LAYOUT =
       "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";

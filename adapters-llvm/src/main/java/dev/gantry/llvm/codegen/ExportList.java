@@ -4,6 +4,7 @@ import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Export;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.KernelSignature;
+import dev.gantry.domain.Supplied;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Symbol;
 import java.util.List;
@@ -39,9 +40,22 @@ final class ExportList {
                 + String.join(", ", known));
       }
     }
+    Set<String> supplied =
+        program.kernels().stream()
+            .flatMap(kernel -> kernel.parameters().stream())
+            .map(
+                parameter ->
+                    parameter.supplied() instanceof Supplied.Variable variable
+                        ? variable.symbol()
+                        : "")
+            .collect(Collectors.toSet());
     for (Symbol symbol : module.symbols()) {
       if (known.contains(symbol.name()) && !names.contains(symbol.name())) {
-        symbol.setLinkage(Symbol.Linkage.INTERNAL);
+        if (supplied.contains(symbol.name())) {
+          symbol.hide();
+        } else {
+          symbol.setLinkage(Symbol.Linkage.INTERNAL);
+        }
       }
     }
     module.runPasses("globaldce");

@@ -1,8 +1,11 @@
 package dev.gantry.llvm.ir;
 
 import static org.bytedeco.llvm.global.LLVM.LLVMAddCallSiteAttribute;
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicOrderingMonotonic;
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpAdd;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildAlloca;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildArrayAlloca;
+import static org.bytedeco.llvm.global.LLVM.LLVMBuildAtomicRMW;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildBinOp;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildBr;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildCall2;
@@ -268,6 +271,13 @@ public final class Builder extends Handle<LLVMBuilderRef> {
   /** Stores to an address that may have any alignment. */
   public Instruction store(Value value, Value pointer) {
     return unaligned(LLVMBuildStore(ref, value.ref, pointer.ref));
+  }
+
+  /** Adds to an integer in memory atomically, with no ordering, and returns its old value. */
+  public Value atomicAdd(Value pointer, Value addend) {
+    return Value.of(
+        LLVMBuildAtomicRMW(
+            ref, LLVMAtomicRMWBinOpAdd, pointer.ref, addend.ref, LLVMAtomicOrderingMonotonic, 0));
   }
 
   public Value extract(Value vector, Value index) {

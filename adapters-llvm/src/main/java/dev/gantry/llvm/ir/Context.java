@@ -1,6 +1,5 @@
 package dev.gantry.llvm.ir;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.LLVMConstStringInContext2;
 import static org.bytedeco.llvm.global.LLVM.LLVMContextCreate;
 import static org.bytedeco.llvm.global.LLVM.LLVMContextDispose;
@@ -92,7 +91,11 @@ public final class Context implements AutoCloseable {
   }
 
   public Type pointer() {
-    return new Type(LLVMPointerTypeInContext(ref, 0));
+    return pointer(0);
+  }
+
+  public Type pointer(int addressSpace) {
+    return new Type(LLVMPointerTypeInContext(ref, addressSpace));
   }
 
   public Optional<Type> namedStruct(String name) {
@@ -101,8 +104,12 @@ public final class Context implements AutoCloseable {
 
   /** Returns a zero-terminated array of UTF-8 bytes. */
   public Value string(String text) {
-    try (var bytes = new BytePointer(text, UTF_8)) {
-      return Value.of(LLVMConstStringInContext2(ref, bytes, Native.length(text), 0));
+    return string(Bytes.utf8(text));
+  }
+
+  public Value string(Bytes text) {
+    try (var bytes = new BytePointer(text.size() + 1L)) {
+      return Value.of(LLVMConstStringInContext2(ref, bytes.put(text.toArray()), text.size(), 0));
     }
   }
 

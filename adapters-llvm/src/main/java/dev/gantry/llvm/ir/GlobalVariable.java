@@ -1,6 +1,7 @@
 package dev.gantry.llvm.ir;
 
 import static org.bytedeco.llvm.global.LLVM.LLVMDeleteGlobal;
+import static org.bytedeco.llvm.global.LLVM.LLVMIsExternallyInitialized;
 import static org.bytedeco.llvm.global.LLVM.LLVMIsGlobalConstant;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetGlobalConstant;
 
@@ -14,6 +15,11 @@ public final class GlobalVariable extends Symbol {
 
   public boolean isReadOnly() {
     return LLVMIsGlobalConstant(ref) != 0;
+  }
+
+  /** Whether the program can write it, or the host, as it can CUDA C's {@code __constant__}. */
+  public boolean mayChange() {
+    return !isReadOnly() || LLVMIsExternallyInitialized(ref) != 0;
   }
 
   public void makeReadOnly() {

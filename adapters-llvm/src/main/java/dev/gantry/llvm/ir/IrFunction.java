@@ -2,18 +2,24 @@ package dev.gantry.llvm.ir;
 
 import static org.bytedeco.llvm.global.LLVM.LLVMAMDGPUKERNELCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMAddAttributeAtIndex;
+import static org.bytedeco.llvm.global.LLVM.LLVMAddFunction;
 import static org.bytedeco.llvm.global.LLVM.LLVMAppendBasicBlockInContext;
+import static org.bytedeco.llvm.global.LLVM.LLVMAppendExistingBasicBlock;
 import static org.bytedeco.llvm.global.LLVM.LLVMAttributeFunctionIndex;
 import static org.bytedeco.llvm.global.LLVM.LLVMCCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMCountParams;
 import static org.bytedeco.llvm.global.LLVM.LLVMCreateStringAttribute;
 import static org.bytedeco.llvm.global.LLVM.LLVMDeleteFunction;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetAttributeCountAtIndex;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetAttributesAtIndex;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetEntryBasicBlock;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetEnumAttributeAtIndex;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetEnumAttributeValue;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetFirstBasicBlock;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetFunctionCallConv;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetGlobalParent;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetIntrinsicID;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetLinkage;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetParam;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetReturnType;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetStringAttributeAtIndex;
@@ -22,6 +28,7 @@ import static org.bytedeco.llvm.global.LLVM.LLVMGetTypeAttributeValue;
 import static org.bytedeco.llvm.global.LLVM.LLVMIsFunctionVarArg;
 import static org.bytedeco.llvm.global.LLVM.LLVMLookupIntrinsicID;
 import static org.bytedeco.llvm.global.LLVM.LLVMPTXKernelCallConv;
+import static org.bytedeco.llvm.global.LLVM.LLVMRemoveBasicBlockFromParent;
 import static org.bytedeco.llvm.global.LLVM.LLVMRemoveEnumAttributeAtIndex;
 import static org.bytedeco.llvm.global.LLVM.LLVMRemoveStringAttributeAtIndex;
 import static org.bytedeco.llvm.global.LLVM.LLVMRunPassesOnFunction;
@@ -29,10 +36,13 @@ import static org.bytedeco.llvm.global.LLVM.LLVMSPIRFUNCCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMSPIRKERNELCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetFunctionCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetInstructionCallConv;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetLinkage;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.llvm.LLVM.LLVMAttributeRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.bytedeco.llvm.global.LLVM;
@@ -62,6 +72,10 @@ public final class IrFunction extends Symbol {
 
   public boolean hasPortableConvention() {
     return isPortableKernel() || LLVMGetFunctionCallConv(ref) == LLVMSPIRFUNCCallConv;
+  }
+
+  public void adoptPortableConvention() {
+    LLVMSetFunctionCallConv(ref, LLVMSPIRFUNCCallConv);
   }
 
   public void makeGpuKernel(boolean amd) {
@@ -118,6 +132,45 @@ public final class IrFunction extends Symbol {
 
   public List<Value> parameters() {
     return Native.indexed(LLVMCountParams(ref), index -> new Value(LLVMGetParam(ref, index)));
+  }
+
+  /** Replaces a function that nothing calls by one with its body and more parameters. */
+  public IrFunction withParameters(List<Type> added) {
+    List<Value> own = parameters();
+    Type type =
+        resultType()
+            .function(Stream.concat(own.stream().map(Value::type), added.stream()).toList());
+    var extended = new IrFunction(LLVMAddFunction(LLVMGetGlobalParent(ref), "", type.ref));
+    LLVMSetFunctionCallConv(extended.ref, LLVMGetFunctionCallConv(ref));
+    LLVMSetLinkage(extended.ref, LLVMGetLinkage(ref));
+    extended.copyMetadataFrom(this);
+    for (int index = LLVMAttributeFunctionIndex; index <= own.size(); index++) {
+      copyAttributes(index, extended);
+    }
+    for (Block block : blocks()) {
+      LLVMRemoveBasicBlockFromParent(block.ref);
+      LLVMAppendExistingBasicBlock(extended.ref, block.ref);
+    }
+    for (int position = 0; position < own.size(); position++) {
+      Value parameter = new Value(LLVMGetParam(extended.ref, position));
+      parameter.rename(own.get(position).name());
+      own.get(position).replaceUsesWith(parameter);
+    }
+    String name = name();
+    replaceUsesWith(extended);
+    erase();
+    extended.rename(name);
+    return extended;
+  }
+
+  private void copyAttributes(int index, IrFunction other) {
+    int count = LLVMGetAttributeCountAtIndex(ref, index);
+    try (var attributes = new PointerPointer<LLVMAttributeRef>(count + 1L)) {
+      LLVMGetAttributesAtIndex(ref, index, attributes);
+      for (int i = 0; i < count; i++) {
+        LLVMAddAttributeAtIndex(other.ref, index, new LLVMAttributeRef(attributes.get(i)));
+      }
+    }
   }
 
   public Block entry() {

@@ -136,7 +136,7 @@ public abstract sealed class Symbol extends Value permits IrFunction, GlobalVari
     return node == null ? List.of() : metadataTexts(LLVMMetadataAsValue(contextRef(), node));
   }
 
-  /** Takes over the metadata of a symbol that has no debug information. */
+  /** Takes over the metadata of a symbol that has no debug information, or is to be erased. */
   public void copyMetadataFrom(Symbol other) {
     other.attachments().forEach((kind, node) -> LLVMGlobalSetMetadata(ref, kind, node));
   }

@@ -13,6 +13,7 @@ import dev.gantry.llvm.builtins.Manifests;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.Context;
 import dev.gantry.llvm.ir.IrModule;
+import dev.gantry.llvm.supply.SuppliedParameters;
 import dev.gantry.llvm.transform.AddressSpaces;
 import dev.gantry.llvm.worker.WorkerTask;
 import dev.gantry.ports.BuildContext;
@@ -47,12 +48,12 @@ public final class LinkTask implements WorkerTask {
         lowered.addAll(Manifests.takeFrom(module, input.name()));
         requireNonNull(byPortability.get(portable)).add(module);
       }
-      IrModule program =
-          merge(
-              context,
-              requireNonNull(byPortability.get(true)),
-              requireNonNull(byPortability.get(false)),
-              target);
+      IrModule merged = PortableIr.newModule(context, "program", target.pointerBits());
+      requireNonNull(byPortability.get(true)).forEach(merged::link);
+      if (BuiltinLibrary.isLinkedFor(target)) {
+        SuppliedParameters.add(merged, target, unitOf(inputs), parameters);
+      }
+      IrModule program = complete(merged, requireNonNull(byPortability.get(false)), target);
       build.dump("linked", program::toString);
       libraries.hideIn(program);
       List<KernelSignature> kernels =
@@ -72,10 +73,11 @@ public final class LinkTask implements WorkerTask {
     }
   }
 
-  private static IrModule merge(
-      Context context, List<IrModule> portable, List<IrModule> forTarget, Target target) {
-    IrModule merged = PortableIr.newModule(context, "program", target.pointerBits());
-    portable.forEach(merged::link);
+  private static String unitOf(List<Image> inputs) {
+    return Integer.toHexString(inputs.stream().map(Image::content).toList().hashCode());
+  }
+
+  private static IrModule complete(IrModule merged, List<IrModule> forTarget, Target target) {
     if (BuiltinLibrary.isLinkedFor(target)) {
       forTarget.forEach(module -> BuiltinLibrary.declareNeedsOf(module, merged));
       BuiltinLibrary.linkInto(merged, target.pointerBits());

@@ -6,6 +6,7 @@ import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Size;
+import dev.gantry.llvm.analysis.DataTypes;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.builtins.Primitive;
 import dev.gantry.llvm.ir.Instruction;
@@ -31,7 +32,8 @@ import java.util.stream.Stream;
 final class Signatures {
   private static final Pattern SOURCE_TYPE =
       Pattern.compile(
-          "(\\w+?)(?:(2|3|4|8|16)| __attribute__\\(\\(ext_vector_type\\((\\d+)\\)\\)\\))?(\\[\\d+])*");
+          "(\\w+?)(?:(2|3|4|8|16)|"
+              + " __attribute__\\(\\(ext_vector_type\\((\\d+)\\)\\)\\))?(\\[\\d+])*");
 
   private final IrModule module;
 
@@ -169,18 +171,6 @@ final class Signatures {
   }
 
   private Optional<DataType> fromIr(Type type, String spelled) {
-    if (type.isStruct() || type.isArray()) {
-      return Optional.of(
-          new DataType.Struct(
-              spelled.isEmpty() ? "struct" : spelled, Math.toIntExact(module.layout().size(type))));
-    }
-    Type element = type.element();
-    if (!element.isInteger() && !element.isFloating()) {
-      return Optional.empty();
-    }
-    return ScalarType.of(
-            element.isInteger() ? ScalarType.Family.SIGNED : ScalarType.Family.FLOATING,
-            (int) module.layout().size(element))
-        .map(scalar -> type.length() > 1 ? new DataType.Vector(scalar, type.length()) : scalar);
+    return DataTypes.of(type, spelled, module.layout());
   }
 }

@@ -67,7 +67,8 @@ final class KernelPreparation {
         String message =
             trap
                 ? "it trapped"
-                : "it reached code with undefined behaviour, such as the use of an uninitialised value";
+                : "it reached code with undefined behaviour, such as the use of an uninitialised"
+                    + " value";
         Marker.FAIL.call(
             builder.before(instruction),
             builder.context().voidType(),
@@ -97,9 +98,9 @@ final class KernelPreparation {
         throw ErrorCode.UNSUPPORTED.error(
             "kernel '"
                 + signature.name()
-                + "' uses the program-scope variable '"
+                + "' uses the variable '"
                 + variable.name()
-                + "'; only constant ones are supported, so pass a buffer");
+                + "', which is not defined in kernel code or is reached through C; pass a buffer");
       }
     }
   }

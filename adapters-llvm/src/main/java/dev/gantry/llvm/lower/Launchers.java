@@ -4,6 +4,7 @@ import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Size;
+import dev.gantry.domain.Supplied;
 import dev.gantry.llvm.abi.KernelLayout;
 import dev.gantry.llvm.abi.LaunchBlock;
 import dev.gantry.llvm.abi.LaunchFacts;
@@ -35,7 +36,7 @@ import java.util.stream.Stream;
  * one for OpenMP runs a single work-item, as that runtime's host device has a single thread.
  */
 final class Launchers {
-  /** Returned for a range that the kernel cannot run, or when there is no memory. */
+  /** Returned for a range that the kernel cannot run, for want of memory, or if it prints. */
   private static final int REFUSED = 3;
 
   private static final long TILE = 1024;
@@ -66,7 +67,8 @@ final class Launchers {
     List<Type> types =
         Stream.concat(
                 Stream.of(pointer),
-                kernel.parameters().stream().flatMap(parameter -> typesOf(parameter).stream()))
+                kernel.declared().parameters().stream()
+                    .flatMap(parameter -> typesOf(parameter).stream()))
             .toList();
     IrFunction function =
         builder
@@ -76,7 +78,12 @@ final class Launchers {
     builder.atEnd(function.addBlock("entry"));
     Instruction launch = builder.variable(word.array(block.size() / Long.BYTES));
     builder.store(launch.allocatedType().zero(), launch);
-    Iterator<Value> arguments = function.parameters().iterator();
+    Iterator<Value> arguments =
+        Stream.concat(
+                function.parameters().stream(),
+                kernel.parameters().stream().flatMap(this::suppliedFor))
+            .iterator();
+    returnIf(builder.context().integer(1).constant(kernel.output().isPresent() ? 1 : 0), REFUSED);
     Value groups = writeRange(arguments.next(), launch);
     Value slots = builder.load(word, builder.advance(launch, LaunchBlock.SLOTS));
     Value free =
@@ -183,6 +190,20 @@ final class Launchers {
     return local;
   }
 
+  /** A variable is the module's own. Only a device has a buffer to print to. */
+  private Stream<Value> suppliedFor(Parameter parameter) {
+    return switch (parameter.supplied()) {
+      case null -> Stream.of();
+      case Supplied.Output _ -> Stream.of(pointer.zero(), size.zero());
+      case Supplied.Variable variable ->
+          Stream.of(
+              builder
+                  .module()
+                  .declareVariable(variable.symbol(), builder.context().integer(Byte.SIZE), 0, 0),
+              size.constant(variable.byteSize()));
+    };
+  }
+
   /** Returns where the scratch memory is free after this argument. */
   private Value writeArgument(
       Parameter parameter, Iterator<Value> arguments, Value launch, Value free) {
@@ -216,12 +237,14 @@ final class Launchers {
         OffloadEntries.begin(
             builder,
             kernel.name(),
-            kernel.parameters().stream().map(parameter -> typesOf(parameter).getFirst()).toList());
+            kernel.declared().parameters().stream()
+                .map(parameter -> typesOf(parameter).getFirst())
+                .toList());
     Value oneItem = word.vector(1 + 3 * Size.DIMENSIONS).constants(field -> field < 2 ? 1 : 0);
     Instruction range = builder.variable(oneItem.type());
     builder.store(oneItem, range);
     List<Value> arguments = new ArrayList<>(List.of(range));
-    for (Parameter parameter : kernel.parameters()) {
+    for (Parameter parameter : kernel.declared().parameters()) {
       arguments.add(slots.get(parameter.position()));
       if (parameter.isBuffer()) {
         arguments.add(size.constant(-1L >>> (Long.SIZE - size.bits() + 1)));

@@ -3,6 +3,7 @@ package dev.gantry.llvm.transform;
 import static java.util.stream.Collectors.joining;
 
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.llvm.analysis.Use;
 import dev.gantry.llvm.builtins.BuiltinLibrary;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.Attribute;
@@ -11,11 +12,13 @@ import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Symbol;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedSet;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -55,7 +58,8 @@ public final class Inlining {
             instruction.location().prefix()
                 + "kernel '"
                 + kernel.name()
-                + "' uses inline assembly, an indirect call or exceptions, which are not supported: "
+                + "' uses inline assembly, an indirect call or exceptions, which are not supported:"
+                + " "
                 + instruction);
       }
     }
@@ -73,13 +77,33 @@ public final class Inlining {
     }
   }
 
+  /** Inlines the functions that use some symbols into their callers, and those into theirs. */
+  public static void inlineUsers(IrModule module, Collection<? extends Symbol> symbols) {
+    Set<IrFunction> users = Use.functionsThatReach(symbols);
+    for (IrFunction function : users) {
+      function.remove(Attribute.OPTIMIZE_NONE);
+      function.runPasses("mem2reg");
+      if (!function.calls().isEmpty()) {
+        forgetRestrict(function);
+        function.requestInlining();
+      }
+    }
+    if (!users.isEmpty()) {
+      module.runPasses("always-inline");
+    }
+  }
+
+  /** restrict is a promise about one work-item, but LLVM would rely on it across barriers. */
+  private static void forgetRestrict(IrFunction function) {
+    IntStream.range(0, function.parameters().size())
+        .forEach(position -> function.removeFromParameter(position, Attribute.NO_ALIAS));
+  }
+
   private static void prepare(IrFunction function, IrFunction kernel) {
     function.dropPortableConvention();
     function.remove(Attribute.OPTIMIZE_NONE);
     List.of("target-cpu", "target-features", "tune-cpu").forEach(function::unset);
-    // restrict is a promise about one work-item, but LLVM would rely on it across barriers.
-    IntStream.range(0, function.parameters().size())
-        .forEach(position -> function.removeFromParameter(position, Attribute.NO_ALIAS));
+    forgetRestrict(function);
     if (!function.equals(kernel)
         && !function.isDeclaration()
         && !BuiltinLibrary.isOutlined(function)

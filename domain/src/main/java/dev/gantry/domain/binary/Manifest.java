@@ -15,6 +15,7 @@ import dev.gantry.domain.NativeType;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Size;
+import dev.gantry.domain.Supplied;
 import dev.gantry.domain.Target;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -123,7 +124,8 @@ public record Manifest(Target target, List<KernelSignature> kernels, List<Export
           case ScalarType scalar -> join(":", scalar, 1);
           case DataType.Vector vector -> join(":", vector.component(), vector.length());
           case DataType.Struct struct -> join(":", "struct", struct.size(), struct.name());
-        };
+        }
+        + (parameter.supplied() == null ? "" : ":" + join(":", parameter.supplied().encode()));
   }
 
   private static Manifest parse(String text) {
@@ -176,7 +178,13 @@ public record Manifest(Target target, List<KernelSignature> kernels, List<Export
                 ? ScalarType.named(fields[2]).orElseThrow()
                 : new DataType.Vector(
                     ScalarType.named(fields[2]).orElseThrow(), Objects.checkIndex(count, 1025));
-    return new Parameter(position, decode(fields[0]), Parameter.Kind.valueOf(fields[1]), type);
+    int rest = type instanceof DataType.Struct ? 5 : 4;
+    return new Parameter(
+        position,
+        decode(fields[0]),
+        Parameter.Kind.valueOf(fields[1]),
+        type,
+        fields.length > rest ? Supplied.decode(decode(fields[rest])) : null);
   }
 
   private static String join(String separator, Object... fields) {

@@ -13,6 +13,7 @@ import dev.gantry.domain.NativeType;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Size;
+import dev.gantry.domain.Supplied;
 import dev.gantry.domain.SymbolType;
 import dev.gantry.domain.Target;
 import dev.gantry.domain.Variant;
@@ -106,7 +107,12 @@ public final class Decoder {
   }
 
   private Parameter parameter() {
-    return new Parameter((int) number(), text(), Parameter.Kind.valueOf(text()), type());
+    return new Parameter(
+        (int) number(),
+        text(),
+        Parameter.Kind.valueOf(text()),
+        type(),
+        flag() ? Supplied.decode(text()) : null);
   }
 
   private DataType type() {

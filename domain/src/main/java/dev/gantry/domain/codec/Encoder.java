@@ -133,5 +133,6 @@ public final class Encoder {
       case DataType.Vector vector -> number(vector.length()).text(vector.component().name());
       case DataType.Struct struct -> number(0).text(struct.name()).number(struct.size());
     }
+    optional(parameter.supplied(), (to, supplied) -> to.text(supplied.encode()));
   }
 }
