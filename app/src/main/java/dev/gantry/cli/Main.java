@@ -7,13 +7,17 @@ import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.Source;
 import dev.gantry.plugin.Faults;
+import dev.gantry.profile.Timeline;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -62,22 +66,46 @@ public final class Main {
       description = "Add the back ends in a JAR, or in a folder of JARs that belong together.")
   List<Path> plugins = new ArrayList<>();
 
-  private @Nullable Gantry gantry;
+  @Option(
+      names = "--trace",
+      paramLabel = "FILE",
+      scope = ScopeType.INHERIT,
+      description = "Write a timeline of compiles, copies and launches, for ui.perfetto.dev.")
+  @Nullable Path tracePath;
+
+  private @Nullable TraceFile trace;
+  private volatile @Nullable Gantry gantry;
 
   private Main() {}
 
   public static void main(String[] arguments) {
     System.setProperty("guice_include_stack_traces", "OFF");
-    System.getProperties()
-        .putIfAbsent("java.util.logging.SimpleFormatter.format", "gantry: %5$s%n");
-    System.exit(run(arguments, writer(FileDescriptor.out), writer(FileDescriptor.err)));
+    Properties settings = System.getProperties();
+    if (!settings.containsKey("java.util.logging.config.file")) {
+      settings.putIfAbsent("java.util.logging.SimpleFormatter.format", "gantry: %5$s%n");
+      settings.putIfAbsent(Timeline.LOGGING, "false");
+    }
+    var main = new Main();
+    var out = new FileOutputStream(FileDescriptor.out);
+    var err = new FileOutputStream(FileDescriptor.err);
+    int status;
+    try (var progress =
+        new Progress(err, Progress::errorsGoToATerminal, main::doing, Duration.ofSeconds(1))) {
+      status =
+          main.parseAndRun(
+              arguments, writer(progress.sharedWith(out)), writer(progress.sharedWith(err)));
+    }
+    System.exit(status);
   }
 
   /** Runs one command, and returns its exit status. */
   static int run(String[] arguments, PrintWriter out, PrintWriter err) {
-    var main = new Main();
+    return new Main().parseAndRun(arguments, out, err);
+  }
+
+  private int parseAndRun(String[] arguments, PrintWriter out, PrintWriter err) {
     int status =
-        new CommandLine(main)
+        new CommandLine(this)
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
@@ -91,8 +119,11 @@ public final class Main {
             .setExecutionStrategy(parsed -> execute(parsed, err))
             .setExecutionExceptionHandler((e, _, _) -> report(e, err))
             .execute(arguments);
-    if (main.gantry != null) {
-      main.gantry.close();
+    try {
+      finish(err);
+    } catch (GantryException e) {
+      int reported = report(e, err);
+      status = status == 0 ? reported : status;
     }
     if (out.checkError() && status == 0) {
       status = report(ErrorCode.BAD_FILE.error("cannot write to standard output"), err);
@@ -103,10 +134,15 @@ public final class Main {
 
   /** Opens Gantry, once, with the usual back ends and those named by {@code --plugin}. */
   Gantry open() {
-    if (gantry == null) {
-      gantry = Gantry.openWith(plugins);
+    Gantry opened = gantry;
+    if (opened == null) {
+      opened = Gantry.openWith(plugins);
+      if (trace != null) {
+        opened.profiler().timeline().addListener(trace);
+      }
+      gantry = opened;
     }
-    return gantry;
+    return opened;
   }
 
   /** Reads an input, which may be in a plugin's language. */
@@ -115,12 +151,28 @@ public final class Main {
   }
 
   /** The parser handles exceptions only, and a plugin that lacks a class throws an error. */
-  private static int execute(CommandLine.ParseResult parsed, PrintWriter err) {
+  private int execute(CommandLine.ParseResult parsed, PrintWriter err) {
     try {
+      trace = tracePath == null ? null : new TraceFile(tracePath, parsed.originalArgs());
       return new CommandLine.RunLast().execute(parsed);
-    } catch (LinkageError e) {
+    } catch (GantryException | LinkageError e) {
       return report(e, err);
     }
+  }
+
+  /** A command that has failed leaves its trace too. */
+  private void finish(PrintWriter err) {
+    Optional.ofNullable(gantry).ifPresent(Gantry::close);
+    if (trace != null) {
+      trace.write(err);
+    }
+  }
+
+  private String doing() {
+    return Optional.ofNullable(gantry)
+        .flatMap(opened -> opened.profiler().timeline().compiling())
+        .map(step -> "building: " + step)
+        .orElse("running");
   }
 
   private static int report(Throwable failure, PrintWriter err) {
@@ -138,7 +190,7 @@ public final class Main {
     return ErrorCode.INTERNAL.exitStatus();
   }
 
-  private static PrintWriter writer(FileDescriptor stream) {
-    return new PrintWriter(new FileOutputStream(stream), true, UTF_8);
+  private static PrintWriter writer(OutputStream stream) {
+    return new PrintWriter(stream, true, UTF_8);
   }
 }

@@ -36,7 +36,7 @@ final class OutputFiles {
     return file;
   }
 
-  private static boolean isSame(Path one, Path other) {
+  static boolean isSame(Path one, Path other) {
     try {
       return Files.isSameFile(one, other);
     } catch (IOException notThereYet) {

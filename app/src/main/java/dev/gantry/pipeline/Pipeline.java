@@ -23,6 +23,9 @@ import dev.gantry.ports.PipelinePass;
 import dev.gantry.ports.PostProcessor;
 import dev.gantry.ports.RuntimeLibrary;
 import dev.gantry.ports.Step;
+import dev.gantry.profile.Activity;
+import dev.gantry.profile.Profiler;
+import dev.gantry.profile.Timeline;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +43,7 @@ public final class Pipeline {
   private final Set<PipelinePass> passes;
   private final Set<RuntimeLibrary> runtimeLibraries;
   private final PluginLibraries nativeLibraries;
+  private final Timeline timeline;
   private final StepCache cache;
 
   @Inject
@@ -48,10 +52,12 @@ public final class Pipeline {
       Set<PipelinePass> passes,
       Set<RuntimeLibrary> runtimeLibraries,
       PluginLibraries nativeLibraries,
+      Profiler profiler,
       Cache cache) {
     // A linker is the longer way for one input, so a route takes it only where nothing else leads.
     this.steps = steps.stream().sorted(Comparator.comparing(Linker.class::isInstance)).toList();
     this.passes = passes;
+    timeline = profiler.timeline();
     this.runtimeLibraries = runtimeLibraries;
     this.nativeLibraries = nativeLibraries;
     this.cache = new StepCache(cache);
@@ -222,11 +228,15 @@ public final class Pipeline {
     }
 
     private Image run(Step step, List<Image> inputs) {
-      return cache.run(
-          step,
-          inputs,
-          new StepRun(request, recorder, dumps),
-          context -> apply(step, inputs, context));
+      long bytes = inputs.stream().mapToLong(input -> input.content().size()).sum();
+      return timeline.during(
+          new Activity(Activity.Kind.COMPILE, step.name(), Image.names(inputs), bytes),
+          () ->
+              cache.run(
+                  step,
+                  inputs,
+                  new StepRun(request, recorder, dumps),
+                  context -> apply(step, inputs, context)));
     }
   }
 

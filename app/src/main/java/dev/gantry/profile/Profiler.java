@@ -43,6 +43,8 @@ public final class Profiler {
   private final MutableCallSite switchedOn =
       new MutableCallSite(MethodHandles.constant(boolean.class, false));
 
+  private final Timeline timeline = new Timeline();
+
   private volatile boolean enabled;
 
   @Inject
@@ -52,6 +54,11 @@ public final class Profiler {
     enabled = on;
     switchedOn.setTarget(MethodHandles.constant(boolean.class, on));
     MutableCallSite.syncAll(new MutableCallSite[] {switchedOn});
+  }
+
+  /** Returns the source of single compiles, copies and launches, which needs no switching on. */
+  public Timeline timeline() {
+    return timeline;
   }
 
   public boolean isEnabled() {
