@@ -3,9 +3,11 @@ package dev.gantry.cache;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.files.AtomicFile;
 import dev.gantry.domain.files.Folders;
+import dev.gantry.domain.files.Leftovers;
 import dev.gantry.ports.Cache;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -47,6 +49,10 @@ public final class DiskCache implements Cache {
   @Override
   public Optional<Bytes> get(String key) {
     Path file = folder.resolve(key + SUFFIX);
+    // An entry becomes running code, so one that another user has put here is not to be trusted.
+    if (!Files.isRegularFile(file) || !Folders.isOwn(file) || file.toFile().length() > capacity) {
+      return Optional.empty();
+    }
     try {
       Bytes stored = Bytes.read(file);
       Bytes entry = stored.slice(Math.min(DIGEST_LENGTH, stored.size()), stored.size());
@@ -60,8 +66,13 @@ public final class DiskCache implements Cache {
   @Override
   public void put(String key, Bytes entry) {
     try {
-      AtomicFile.write(
-          Folders.createPrivate(folder).resolve(key + SUFFIX), seal(key, entry).concat(entry));
+      Path file = Folders.createPrivate(folder).resolve(key + SUFFIX);
+      Files.deleteIfExists(file);
+      try (var stored = new AtomicFile(file)) {
+        Folders.makePrivate(stored.draft());
+        Files.write(stored.draft(), seal(key, entry).concat(entry).toArray());
+        stored.commit();
+      }
     } catch (IOException e) {
       System.getLogger(DiskCache.class.getName())
           .log(System.Logger.Level.DEBUG, "cannot store compiled code in " + folder, e);
@@ -83,6 +94,7 @@ public final class DiskCache implements Cache {
   }
 
   private void trimTo(long limit) {
+    Leftovers.sweep(folder);
     long kept = 0;
     for (Stored entry : list()) {
       kept += entry.size();

@@ -32,6 +32,8 @@ public enum ErrorCode {
   OUT_OF_BOUNDS(5),
   /** A kernel failed in another way as it ran. */
   KERNEL_FAILED(5),
+  /** A launch was stopped at its time limit. */
+  TIMED_OUT(5),
   /** The caller stopped the work. */
   CANCELLED(5);
 

@@ -44,7 +44,26 @@ public interface ToolRunner {
     }
   }
 
+  /** A program that has started, reads all of its standard input, and writes to standard output. */
+  interface Filter extends AutoCloseable {
+    /** The name under which a result has the standard output. */
+    String OUTPUT = "-";
+
+    /** Whether it is still there to take its input. */
+    boolean isWaiting();
+
+    /** Gives it the input, and waits for its end. */
+    Result finish(Bytes input, Duration timeLimit);
+
+    /** Ends it, if it has not ended. */
+    @Override
+    void close();
+  }
+
   Result run(Invocation invocation);
+
+  /** Starts a program that needs no temporary files, in a folder that it only reads. */
+  Filter start(Path program, List<String> arguments, Path folder);
 
   /**
    * Finds an installed program: where the setting {@code GANTRY_NAME} says, or else under one of

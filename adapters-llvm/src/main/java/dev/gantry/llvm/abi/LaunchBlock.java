@@ -7,7 +7,9 @@ import dev.gantry.domain.Parameter;
  * The layout of the memory that describes one launch. Every field but a value argument has 8 bytes.
  */
 public final class LaunchBlock {
-  /** Set by any thread to stop the launch. The code reads it before each group. */
+  /**
+   * Set by any thread to stop the launch. The code reads it before each group, and in long loops.
+   */
   public static final long STOP = 0;
 
   public static final long DIMENSIONS = 8;

@@ -45,6 +45,10 @@ public final class ControlFlow {
       return value instanceof Instruction instruction && contains(instruction.block());
     }
 
+    public Optional<Loop> parent() {
+      return Optional.ofNullable(parent);
+    }
+
     public int depth() {
       return parent == null ? 1 : parent.depth() + 1;
     }

@@ -48,6 +48,8 @@ public enum Marker {
   CHECK(Effect.OUTSIDE_MEMORY),
   /** {@code (message)}: ends the launch. */
   FAIL(Effect.OUTSIDE_MEMORY),
+  /** Ends the launch if it has been told to stop. */
+  STOP_CHECK(Effect.OUTSIDE_MEMORY),
   /** Takes every pointer parameter, so that LLVM expects their memory to change. */
   BARRIER(Effect.SYNCHRONISES);
 

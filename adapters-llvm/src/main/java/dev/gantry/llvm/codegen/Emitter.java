@@ -35,7 +35,7 @@ record Emitter(IrModule module, TargetMachine machine, Manifest manifest, BuildC
           machine.emitAssembly(module)
               + (comment == null ? "" : comment + manifest.format() + "\n"));
     }
-    // A process can emit SPIR-V only once; see CompileWorkers.
+    // A process can emit SPIR-V only once.
     if (family != Target.Family.SPIRV) {
       build.dump("assembly", () -> machine.emitAssembly(module.copy()));
     }

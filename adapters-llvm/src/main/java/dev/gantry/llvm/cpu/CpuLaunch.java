@@ -10,13 +10,14 @@ import dev.gantry.domain.Size;
 import dev.gantry.domain.invoke.Pinning;
 import dev.gantry.llvm.abi.KernelLayout;
 import dev.gantry.llvm.abi.LaunchBlock;
-import dev.gantry.llvm.abi.Status;
 import dev.gantry.ports.Argument;
 import dev.gantry.ports.DeviceLaunch;
 import dev.gantry.ports.DeviceMemory;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A kernel bound to its range and arguments. */
 final class CpuLaunch implements DeviceLaunch {
@@ -28,15 +29,13 @@ final class CpuLaunch implements DeviceLaunch {
 
   private final CompiledKernel kernel;
   private final ThreadPool pool;
-  private final int dimensions;
-  private final long groups;
-  private final long scratchBytes;
   private final List<MemorySegment> borrowed;
 
-  /**
-   * The launch block. Each thread copies it into its own scratch memory, so it needs no freeing.
-   */
+  /** The launch block. Each run copies it into native memory, so it needs no freeing. */
   private final MemorySegment block;
+
+  private final Job.Plan plan;
+  private final Runnable unlimited;
 
   // Races on these two affect only which threads do the work.
   private boolean brief;
@@ -45,7 +44,8 @@ final class CpuLaunch implements DeviceLaunch {
   CpuLaunch(CompiledKernel kernel, Range range, List<Argument> arguments, ThreadPool pool) {
     this.kernel = kernel;
     this.pool = pool;
-    dimensions = range.dimensions();
+    unlimited = () -> execute(null);
+
     borrowed =
         memoryOf(arguments).stream().filter(CpuMemory::isBorrowed).map(CpuMemory::segment).toList();
     block = MemorySegment.ofArray(new long[Math.toIntExact(kernel.block().size() / Long.BYTES)]);
@@ -56,15 +56,15 @@ final class CpuLaunch implements DeviceLaunch {
             ? GroupSizes.forKernelThatObserves(range)
             : GroupSizes.tileFor(range.global(), layout, pool.threads());
     Size groupCount = Size.of(axis -> Math.ceilDiv(range.global().get(axis), local.get(axis)));
-    groups = groupCount.volume();
+
     long slots = layout.slots() == 0 ? KernelLayout.slotsFor(local.volume()) : layout.slots();
-    block.set(JAVA_LONG, LaunchBlock.DIMENSIONS, dimensions);
+    block.set(JAVA_LONG, LaunchBlock.DIMENSIONS, range.dimensions());
     block.set(JAVA_LONG, LaunchBlock.SLOTS, slots);
     write(LaunchBlock.PerAxis.GLOBAL_SIZE, range.global());
     write(LaunchBlock.PerAxis.GLOBAL_OFFSET, range.offset());
     write(LaunchBlock.PerAxis.LOCAL_SIZE, local);
     write(LaunchBlock.PerAxis.GROUP_COUNT, groupCount);
-    scratchBytes =
+    long scratchBytes =
         writeArguments(
                 arguments,
                 KernelLayout.aligned(layout.fixedBytes() + layout.bytesPerSlot() * slots))
@@ -77,6 +77,7 @@ final class CpuLaunch implements DeviceLaunch {
               + (KernelLayout.MAX_SCRATCH >> 20)
               + " MiB of local and private memory for a work-group, which is the limit");
     }
+    plan = new Job.Plan(kernel, block, scratchBytes, range.dimensions(), groupCount.volume());
   }
 
   static List<CpuMemory> memoryOf(List<Argument> arguments) {
@@ -92,28 +93,35 @@ final class CpuLaunch implements DeviceLaunch {
   @Override
   public void run() {
     if (borrowed.isEmpty()) {
-      execute();
+      execute(null);
     } else {
-      Pinning.during(borrowed, this::execute);
+      Pinning.during(borrowed, unlimited);
     }
   }
 
-  private void execute() {
-    Workspace own = pool.borrowWorkspace();
+  @Override
+  public void run(Duration limit) {
+    if (borrowed.isEmpty()) {
+      execute(limit);
+    } else {
+      Pinning.during(borrowed, () -> execute(limit));
+    }
+  }
+
+  private void execute(@Nullable Duration limit) {
+    Job job = pool.begin(plan, limit);
     try {
-      MemorySegment launch = own.hold(block);
-      if (groups == 1 || (brief && ++runs % RUNS_PER_TIMING != 0)) {
-        MemorySegment scratch = own.scratch(scratchBytes);
-        if (kernel.run(launch, scratch, 0, groups) != Status.DONE) {
-          throw FaultReport.read(scratch, kernel.signature().name(), dimensions);
-        }
+      if (plan.groups() == 1 || (brief && ++runs % RUNS_PER_TIMING != 0)) {
+        job.runAlone();
+      } else if (brief) {
+        long start = System.nanoTime();
+        job.runAlone();
+        brief = System.nanoTime() - start < WORTH_SHARING_NANOS;
       } else {
-        var job =
-            new Job(kernel, launch, scratchBytes, dimensions, groups, brief ? 1 : pool.threads());
-        brief = pool.run(job, own) < WORTH_SHARING_NANOS;
+        brief = pool.share(job) < WORTH_SHARING_NANOS;
       }
     } finally {
-      pool.giveBack(own);
+      pool.end(job);
     }
   }
 

@@ -3,26 +3,19 @@ package dev.gantry.llvm.cpu;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.util.Objects.requireNonNull;
 
-import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Range;
 import dev.gantry.llvm.abi.KernelLayout;
-import dev.gantry.llvm.toolchain.Toolchain;
 import dev.gantry.ports.Argument;
 import dev.gantry.ports.DeviceLaunch;
 import dev.gantry.ports.DeviceModule;
 import dev.gantry.ports.SymbolResolver;
-import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** A compiled kernel, loaded by the operating system's loader. */
 final class CpuModule implements DeviceModule {
@@ -35,7 +28,7 @@ final class CpuModule implements DeviceModule {
   CpuModule(Image image, SymbolResolver symbols, ThreadPool pool) {
     this.pool = pool;
     try {
-      SymbolLookup library = open(image);
+      SymbolLookup library = LibraryLoader.load(image, arena);
       for (Image.Import needed : image.imports()) {
         library
             .find(KernelLayout.importSymbol(needed.symbol()))
@@ -62,37 +55,5 @@ final class CpuModule implements DeviceModule {
   @Override
   public void close() {
     arena.close();
-  }
-
-  /**
-   * The loader takes only a file. It has its own name, so that no earlier library is mistaken for
-   * it.
-   */
-  private SymbolLookup open(Image image) {
-    Path file =
-        Toolchain.executableFolder()
-            .resolve(
-                "kernel-"
-                    + ProcessHandle.current().pid()
-                    + "-"
-                    + Long.toHexString(ThreadLocalRandom.current().nextLong())
-                    + ".dll");
-    try {
-      Files.write(file, image.content().toArray(), StandardOpenOption.CREATE_NEW);
-      return SymbolLookup.libraryLookup(file, arena);
-    } catch (IOException | IllegalArgumentException e) {
-      throw ErrorCode.DEVICE_UNAVAILABLE.error(
-          "cannot load the code of "
-              + image.name()
-              + " ("
-              + e.getMessage()
-              + "); set GANTRY_TOOLS_DIR to a folder that has room and allows running programs",
-          e);
-    } finally {
-      // Windows keeps a loaded library's file locked.
-      if (!file.toFile().delete()) {
-        file.toFile().deleteOnExit();
-      }
-    }
   }
 }

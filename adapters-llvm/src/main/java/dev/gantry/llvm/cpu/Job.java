@@ -1,74 +1,130 @@
 package dev.gantry.llvm.cpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNull;
 
-import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
-import dev.gantry.llvm.abi.LaunchBlock;
 import dev.gantry.llvm.abi.Status;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a launch, cut into chunks of groups. Each thread starts on its own share, so that it
- * finds the same data in its cache at the next run, and then takes what is left of the others'.
+ * A run of a launch, cut into chunks of groups. Each thread starts on its own share, so that it
+ * finds the same data in its cache at the next run, and then takes what is left of the others'. A
+ * job serves one run after another, so that a run allocates nothing.
  */
-final class Job {
+final class Job implements AutoCloseable {
   private static final int CHUNKS_PER_THREAD = 32;
 
   /** Keeps each share's cursor in a cache line of its own. */
   private static final int SPACING = 32;
 
-  private final CompiledKernel kernel;
-  private final MemorySegment launch;
-  private final long scratchBytes;
-  private final int dimensions;
-  private final long groups;
-  private final int shares;
-  private final int chunks;
-  private final AtomicIntegerArray cursors;
-  private final AtomicInteger unfinished;
-  private final Thread caller = Thread.currentThread();
+  private static final int OPEN = 1 << 30;
+  private static final int NONE = Integer.MAX_VALUE;
 
-  /**
-   * The failure of the earliest chunk wins, so that a faulty launch always reports the same one.
-   */
-  private volatile int failedChunk = Integer.MAX_VALUE;
+  private final Workspace own = new Workspace();
+  private final StopFlag stop = new StopFlag();
+  private final AtomicIntegerArray cursors;
+
+  /** The number of helpers at work, and whether more may join. It publishes the fields below. */
+  private final AtomicInteger gate = new AtomicInteger();
+
+  private @Nullable Plan plan;
+  private MemorySegment launch = MemorySegment.NULL;
+  private int shares;
+  private int chunks;
+  private volatile @Nullable Thread parkedCaller;
+
+  /** The earliest chunk's failure wins, so that a faulty launch always reports the same one. */
+  private volatile int failedChunk = NONE;
 
   private @Nullable Throwable failure;
-  private volatile boolean callerParked;
 
-  Job(
-      CompiledKernel kernel,
-      MemorySegment launch,
-      long scratchBytes,
-      int dimensions,
-      long groups,
-      int threads) {
-    this.kernel = kernel;
-    this.launch = launch;
-    this.scratchBytes = scratchBytes;
-    this.dimensions = dimensions;
-    this.groups = groups;
-    shares = (int) Math.min(threads, groups);
-    chunks = shares == 1 ? 1 : (int) Math.min(groups, (long) shares * CHUNKS_PER_THREAD);
-    cursors = new AtomicIntegerArray(shares * SPACING);
-    unfinished = new AtomicInteger(chunks);
+  /** What every run of one launch has in common. */
+  record Plan(
+      CompiledKernel kernel, MemorySegment block, long scratchBytes, int dimensions, long groups) {}
+
+  Job(int threads) {
+    cursors = new AtomicIntegerArray(threads * SPACING);
   }
 
-  int shares() {
+  StopFlag stopFlag() {
+    return stop;
+  }
+
+  /** Starts a run on the calling thread, which must call {@link #end}. */
+  void begin(Plan next, @Nullable Duration limit) {
+    plan = next;
+    launch = own.hold(next.block());
+    stop.arm(launch, limit);
+  }
+
+  void end() {
+    stop.disarm();
+  }
+
+  void runAlone() {
+    run(0, requireNonNull(plan).groups(), own);
+  }
+
+  /** Lets helpers in, and returns how many threads have a share. */
+  int open(int threads) {
+    long groups = requireNonNull(plan).groups();
+    shares = (int) Math.min(threads, groups);
+    chunks = (int) Math.min(groups, (long) shares * CHUNKS_PER_THREAD);
+    for (int share = 0; share < shares; share++) {
+      cursors.setPlain(share * SPACING, 0);
+    }
+    failedChunk = NONE;
+    if (Thread.currentThread().isInterrupted()) {
+      stop.raise();
+    }
+    gate.set(OPEN);
     return shares;
   }
 
-  int chunks() {
-    return chunks;
+  /** Takes a helper's part, if the job is open. */
+  void help(int participant, Workspace workspace) {
+    for (int seen = gate.get(); seen >= OPEN; seen = gate.get()) {
+      if (gate.compareAndSet(seen, seen + 1)) {
+        work(participant, workspace);
+        if (gate.decrementAndGet() == 0) {
+          LockSupport.unpark(parkedCaller);
+        }
+        return;
+      }
+    }
+  }
+
+  /**
+   * Takes the caller's part, and returns about how many nanoseconds one thread alone would need.
+   */
+  long finish(long spinNanos) {
+    long start = System.nanoTime();
+    int done = work(0, own);
+    long end = System.nanoTime();
+    if (gate.addAndGet(-OPEN) != 0) {
+      awaitHelpers(end + spinNanos);
+    }
+    if (failedChunk != NONE) {
+      // The caller's stack says more than that of the thread which ran the chunk.
+      throw failure instanceof GantryException reported
+          ? (GantryException) reported.fillInStackTrace()
+          : new IllegalStateException("a kernel could not be run", failure);
+    }
+    return (end - start) * chunks / Math.max(done, 1);
+  }
+
+  @Override
+  public void close() {
+    own.close();
   }
 
   /** Runs chunks until none is left to take, and returns how many. */
-  int work(int participant, Workspace workspace) {
+  private int work(int participant, Workspace workspace) {
     int done = 0;
     for (int turn = 0; turn < shares; turn++) {
       int share = (participant + turn) % shares;
@@ -83,64 +139,55 @@ final class Job {
         }
       }
     }
-    if (done > 0 && unfinished.addAndGet(-done) == 0 && callerParked) {
-      LockSupport.unpark(caller);
-    }
     return done;
   }
 
-  /** Waits for the other threads, and throws if the launch failed or the caller was interrupted. */
-  void await(long spinNanos) {
+  private void awaitHelpers(long spinUntil) {
     boolean interrupted = false;
-    for (long deadline = System.nanoTime() + spinNanos; unfinished.get() > 0; ) {
-      if (System.nanoTime() - deadline < 0) {
+    while (gate.get() != 0) {
+      if (System.nanoTime() - spinUntil < 0) {
         Thread.onSpinWait();
-      } else if (!callerParked) {
-        callerParked = true;
+      } else if (parkedCaller == null) {
+        parkedCaller = Thread.currentThread();
       } else {
         LockSupport.park(this);
         if (Thread.interrupted()) {
           interrupted = true;
-          stop();
+          stop.raise();
         }
       }
     }
+    parkedCaller = null;
     if (interrupted) {
-      caller.interrupt();
+      Thread.currentThread().interrupt();
     }
-    throwIfFailed();
   }
 
   private void runChunk(int chunk, Workspace workspace) {
-    if (chunk > failedChunk) {
-      return;
-    }
-    if (caller.isInterrupted()) {
-      stop();
-    }
     try {
-      MemorySegment scratch = workspace.scratch(scratchBytes);
-      switch (kernel.run(launch, scratch, firstGroupOf(chunk), firstGroupOf(chunk + 1))) {
-        case Status.FAULT ->
-            fail(chunk, FaultReport.read(scratch, kernel.signature().name(), dimensions));
-        case Status.STOPPED ->
-            fail(
-                chunk,
-                ErrorCode.CANCELLED.error(
-                    "kernel '" + kernel.signature().name() + "' was interrupted"));
-        default -> {}
+      if (chunk < failedChunk) {
+        run(firstGroupOf(chunk), firstGroupOf(chunk + 1), workspace);
       }
     } catch (RuntimeException | Error e) {
       fail(chunk, e);
     }
   }
 
-  private long firstGroupOf(int chunk) {
-    return groups / chunks * chunk + Math.min(chunk, groups % chunks);
+  private void run(long first, long end, Workspace workspace) {
+    Plan current = requireNonNull(plan);
+    MemorySegment scratch = workspace.scratch(current.scratchBytes());
+    int status = current.kernel().run(launch, scratch, first, end);
+    if (status != Status.DONE) {
+      String kernel = current.kernel().signature().name();
+      throw status == Status.STOPPED
+          ? stop.reason(kernel)
+          : FaultReport.read(scratch, kernel, current.dimensions());
+    }
   }
 
-  private void stop() {
-    launch.set(JAVA_LONG, LaunchBlock.STOP, 1);
+  private long firstGroupOf(int chunk) {
+    long groups = requireNonNull(plan).groups();
+    return groups / chunks * chunk + Math.min(chunk, groups % chunks);
   }
 
   private synchronized void fail(int chunk, Throwable cause) {
@@ -148,18 +195,5 @@ final class Job {
       failure = cause;
       failedChunk = chunk;
     }
-  }
-
-  private void throwIfFailed() {
-    if (failedChunk == Integer.MAX_VALUE) {
-      return;
-    }
-    if (failure instanceof GantryException reported) {
-      // The caller's stack says more than that of the thread which ran the chunk.
-      reported.fillInStackTrace();
-      throw reported;
-    }
-    throw new IllegalStateException(
-        "kernel '" + kernel.signature().name() + "' could not be run", failure);
   }
 }

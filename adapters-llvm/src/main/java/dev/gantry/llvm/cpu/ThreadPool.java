@@ -1,12 +1,12 @@
 package dev.gantry.llvm.cpu;
 
+import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +17,13 @@ final class ThreadPool implements AutoCloseable {
   private static final long SPIN_NANOS = 200_000;
 
   private final int threads;
-  private final List<Job> jobs = new CopyOnWriteArrayList<>();
   private final AtomicInteger published = new AtomicInteger();
-  private final AtomicReferenceArray<@Nullable Workspace> spare;
+
+  /** Every job, in use or spare. It is replaced and never changed, so reading takes no lock. */
+  private volatile List<Job> jobs = List.of();
+
+  private final AtomicReferenceArray<@Nullable Job> spare;
+  private final Watchdog watchdog = new Watchdog(this::inspectJobs);
   private volatile List<Helper> helpers = List.of();
   private volatile boolean closed;
 
@@ -33,42 +37,33 @@ final class ThreadPool implements AutoCloseable {
     return threads;
   }
 
-  Workspace borrowWorkspace() {
-    for (int i = 0; i < spare.length(); i++) {
-      Workspace workspace = spare.getAndSet(i, null);
-      if (workspace != null) {
-        return workspace;
-      }
+  /** Starts a run, which the caller must {@link #end}. */
+  Job begin(Job.Plan plan, @Nullable Duration limit) {
+    Job job = borrow();
+    try {
+      job.begin(plan, limit);
+    } catch (RuntimeException e) {
+      giveBack(job);
+      throw e;
     }
-    return new Workspace();
+    watchdog.alert();
+    return job;
   }
 
-  void giveBack(Workspace workspace) {
-    for (int i = 0; i < spare.length(); i++) {
-      if (spare.compareAndSet(i, null, workspace)) {
-        return;
-      }
+  /** Runs a job on all threads, and returns about how many nanoseconds one alone would need. */
+  long share(Job job) {
+    List<Helper> available = helpers.isEmpty() ? start() : helpers;
+    int shares = job.open(threads);
+    published.incrementAndGet();
+    for (int i = 0; i < shares - 1; i++) {
+      available.get(i).wake();
     }
-    workspace.close();
+    return job.finish(SPIN_NANOS);
   }
 
-  /** Runs a job to its end, and returns about how many nanoseconds one thread alone would need. */
-  long run(Job job, Workspace own) {
-    boolean shared = job.shares() > 1;
-    if (shared) {
-      List<Helper> available = started();
-      jobs.add(job);
-      published.incrementAndGet();
-      available.subList(0, job.shares() - 1).forEach(Helper::wake);
-    }
-    long start = System.nanoTime();
-    int done = job.work(0, own);
-    long elapsed = System.nanoTime() - start;
-    if (shared) {
-      jobs.remove(job);
-    }
-    job.await(SPIN_NANOS);
-    return elapsed * job.chunks() / Math.max(done, 1);
+  void end(Job job) {
+    job.end();
+    giveBack(job);
   }
 
   @Override
@@ -76,23 +71,51 @@ final class ThreadPool implements AutoCloseable {
     closed = true;
     published.incrementAndGet();
     helpers.forEach(helper -> LockSupport.unpark(helper.thread));
+    watchdog.close();
+    jobs.forEach(Job::close);
+  }
+
+  private Job borrow() {
     for (int i = 0; i < spare.length(); i++) {
-      Optional.ofNullable(spare.getAndSet(i, null)).ifPresent(Workspace::close);
+      Job job = spare.getAndSet(i, null);
+      if (job != null) {
+        return job;
+      }
     }
+    var job = new Job(threads);
+    synchronized (this) {
+      jobs = Stream.concat(jobs.stream(), Stream.of(job)).toList();
+    }
+    return job;
   }
 
-  private List<Helper> started() {
-    if (helpers.isEmpty()) {
-      start();
+  private void giveBack(Job job) {
+    for (int i = 0; i < spare.length(); i++) {
+      if (spare.compareAndSet(i, null, job)) {
+        return;
+      }
     }
-    return helpers;
+    synchronized (this) {
+      jobs = jobs.stream().filter(other -> !other.equals(job)).toList();
+    }
+    job.close();
   }
 
-  private synchronized void start() {
+  private boolean inspectJobs() {
+    boolean any = false;
+    List<Job> all = jobs;
+    for (int i = 0; i < all.size(); i++) {
+      any |= all.get(i).stopFlag().inspect();
+    }
+    return any;
+  }
+
+  private synchronized List<Helper> start() {
     if (helpers.isEmpty()) {
       helpers = IntStream.range(1, threads).mapToObj(Helper::new).toList();
       helpers.forEach(helper -> helper.thread.start());
     }
+    return helpers;
   }
 
   private final class Helper {
@@ -115,8 +138,9 @@ final class ThreadPool implements AutoCloseable {
     private void serve() {
       try (var workspace = new Workspace()) {
         for (int seen = published.get(); !closed; seen = awaitChange(seen)) {
-          for (Job job : jobs) {
-            job.work(participant, workspace);
+          List<Job> all = jobs;
+          for (int i = 0; i < all.size(); i++) {
+            all.get(i).help(participant, workspace);
           }
         }
       }

@@ -8,35 +8,33 @@ import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
+import dev.gantry.domain.process.ChildProcess;
 import dev.gantry.llvm.toolchain.Toolchain;
 import dev.gantry.llvm.worker.CompileWorkers;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Header;
 import dev.gantry.ports.ToolRunner;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** Runs clang on one source, and reports its diagnostics and the headers that it read. */
 final class Clang {
-  private static final String INPUT = ".gantry-input";
-  private static final String OUTPUT = ".gantry-output.bc";
-  private static final String HEADER_LIST = ".gantry-headers.txt";
+  /** What starts the line that clang prints for each header, before the bitcode. */
+  private static final String HEADER_NOTE = "Note: including file:";
 
-  private final ToolRunner tools;
+  private final ClangProcesses processes;
   private final CompileWorkers workers;
 
   @Inject
-  Clang(ToolRunner tools, CompileWorkers workers) {
-    this.tools = tools;
+  Clang(ClangProcesses processes, CompileWorkers workers) {
+    this.processes = processes;
     this.workers = workers;
   }
 
   /** Returns the options of clang's own front end that list the headers. */
   static List<String> headerListing() {
-    return List.of("-header-include-file", HEADER_LIST, "-sys-header-deps");
+    return List.of("--show-includes", "-sys-header-deps");
   }
 
   /** Takes the arguments that select the language and the target, and returns bitcode. */
@@ -47,17 +45,10 @@ final class Clang {
     List<String> arguments = new ArrayList<>(language);
     options.defines().forEach((name, value) -> arguments.add("-D" + name + "=" + value));
     arguments.addAll(includes.arguments());
-    arguments.addAll(List.of("-fdebug-compilation-dir=.", "-o", OUTPUT, INPUT));
-    Map<String, Bytes> files = new HashMap<>(Map.of(INPUT, underItsOwnName(source)));
-    offered.forEach(header -> files.put(header.name(), header.content()));
+    arguments.addAll(List.of("-fdebug-compilation-dir=.", "-o", "-", "-"));
     ToolRunner.Result result =
-        tools.run(
-            new ToolRunner.Invocation(
-                Toolchain.clang(),
-                arguments,
-                files,
-                Set.of(OUTPUT, HEADER_LIST),
-                options.timeLimit()));
+        processes.run(
+            arguments, Toolchain.folderOf(offered), underItsOwnName(source), options.timeLimit());
     String diagnostics = result.diagnostics().strip();
     if (result.exitStatus() == 1) {
       throw ErrorCode.COMPILE_FAILED.error(diagnostics);
@@ -68,16 +59,33 @@ final class Clang {
               + ": clang ended with status "
               + result.exitStatus()
               + "\n"
-              + diagnostics.lines().limit(5).collect(joining("\n")));
+              + ChildProcess.explainCrash(diagnostics).lines().limit(5).collect(joining("\n")));
     }
     if (!diagnostics.isEmpty()) {
       context.warn(diagnostics);
     }
-    includes.report(result.outputs().getOrDefault(HEADER_LIST, Bytes.EMPTY).text(), context);
-    return source.convertedTo(ImageKind.BITCODE, result.output(OUTPUT));
+    Bytes output = result.output(ToolRunner.Filter.OUTPUT);
+    int notes = lengthOfNotes(output.latin1());
+    includes.report(
+        output
+            .slice(0, notes)
+            .text()
+            .lines()
+            .map(note -> note.substring(HEADER_NOTE.length()).stripLeading())
+            .toList(),
+        context);
+    return source.convertedTo(ImageKind.BITCODE, output.slice(notes, output.size()));
   }
 
-  /** clang reads a copy, so a line marker makes diagnostics and line tables name the original. */
+  private static int lengthOfNotes(String output) {
+    int end = 0;
+    while (output.startsWith(HEADER_NOTE, end)) {
+      end = output.indexOf('\n', end) + 1;
+    }
+    return end;
+  }
+
+  /** clang reads a pipe, so a line marker makes diagnostics and line tables name the original. */
   private static Bytes underItsOwnName(Image source) {
     var marker = new StringBuilder("#line 1 \"");
     source

@@ -8,6 +8,7 @@ import dev.gantry.domain.Image;
 import dev.gantry.llvm.toolchain.Toolchain;
 import dev.gantry.ports.BuildContext;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -23,6 +24,8 @@ final class Includes {
   private static final Pattern UNTRACKABLE =
       Pattern.compile("__has_include|__has_embed|#\\s*embed|__(DATE|TIME|TIMESTAMP)__");
 
+  private static final String SYSTEM = "/usr/include";
+
   private final Image source;
   private final BuildOptions options;
 
@@ -31,29 +34,32 @@ final class Includes {
     this.options = options;
   }
 
+  /** A clang that was started ahead has dropped the folders that did not exist then. */
   List<String> arguments() {
     List<String> arguments = new ArrayList<>();
-    if (!source.directory().isEmpty()) {
+    if (!source.directory().isEmpty() && Files.isDirectory(Path.of(source.directory()))) {
       arguments.addAll(List.of("-iquote", source.directory()));
     }
-    options
-        .includeDirectories()
+    options.includeDirectories().stream()
+        .filter(Files::isDirectory)
         .forEach(directory -> arguments.addAll(List.of("-I", directory.toString())));
     return arguments;
   }
 
   /** Reports each header that clang listed, and each place where a new file could shadow one. */
-  void report(String headerList, BuildContext context) {
+  void report(List<String> listed, BuildContext context) {
     List<Path> headers =
-        headerList
-            .lines()
-            .map(line -> Path.of(line.replaceAll("\\\\([\\\\\"])", "$1")))
+        listed.stream()
+            .map(Path::of)
             .filter(header -> header.isAbsolute() && !header.startsWith(Toolchain.headers()))
             .distinct()
             .toList();
     Set<Path> searched = new LinkedHashSet<>(options.includeDirectories());
     if (!source.directory().isEmpty()) {
       searched.add(Path.of(source.directory()));
+    }
+    if (headers.stream().anyMatch(header -> header.startsWith(SYSTEM))) {
+      searched.addAll(List.of(Path.of(SYSTEM), Path.of("/usr/local/include")));
     }
     headers.forEach(header -> searched.add(requireNonNull(header.toAbsolutePath().getParent())));
     for (Path header : headers) {
@@ -67,7 +73,7 @@ final class Includes {
     }
     if (isUntrackable(source.content().text() + options.defines())
         || headers.stream()
-            .filter(header -> !header.startsWith("/usr/include"))
+            .filter(header -> !header.startsWith(SYSTEM))
             .anyMatch(Includes::isUntrackable)) {
       context.doNotCache();
     }

@@ -19,6 +19,8 @@ import org.bytedeco.llvm.global.LLVM;
 
 /** Loads the LLVM library into this process, and answers questions about it and the host. */
 public final class Llvm {
+  private static volatile boolean spent;
+
   private Llvm() {}
 
   /**
@@ -36,6 +38,15 @@ public final class Llvm {
     LLVMInitializeAllTargetMCs();
     LLVMInitializeAllAsmPrinters();
     LLVMInitializeAllAsmParsers();
+  }
+
+  /** Whether LLVM holds state in this process that would corrupt a later compile. */
+  public static boolean isSpent() {
+    return spent;
+  }
+
+  static void markSpent() {
+    spent = true;
   }
 
   /** Returns a class from each jar of the binding, without initialising any. */

@@ -84,6 +84,10 @@ public final class TargetMachine extends Handle<LLVMTargetMachineRef> {
   }
 
   private Bytes emit(IrModule module, int fileType) {
+    // That back end keeps block numbers in a static table.
+    if (triple.startsWith("spirv")) {
+      Llvm.markSpent();
+    }
     var buffer = new LLVMMemoryBufferRef();
     var message = new BytePointer();
     if (LLVMTargetMachineEmitToMemoryBuffer(ref, module.ref, fileType, message, buffer) != 0) {

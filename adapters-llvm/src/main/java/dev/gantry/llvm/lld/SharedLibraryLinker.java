@@ -2,6 +2,8 @@ package dev.gantry.llvm.lld;
 
 import com.google.inject.Inject;
 import dev.gantry.domain.BuildOptions;
+import dev.gantry.domain.BuildRequest;
+import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Target;
@@ -15,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -38,6 +41,18 @@ public final class SharedLibraryLinker extends LlvmStep implements PostProcessor
 
   @Override
   public Image process(List<Image> binaries, BuildContext context) {
+    BuildRequest request = context.request();
+    boolean oneKernel =
+        request.variant() != null
+            && binaries.size() == 1
+            && request.options().libraries().isEmpty()
+            && Platform.current() == Platform.LINUX;
+    return (oneKernel ? KernelLinker.link(binaries.getFirst()) : Optional.<Bytes>empty())
+        .map(library -> Image.linking(binaries, produces(), library))
+        .orElseGet(() -> withLld(binaries, context));
+  }
+
+  private Image withLld(List<Image> binaries, BuildContext context) {
     BuildOptions options = context.request().options();
     Target target = context.request().target();
     List<String> libraries = new ArrayList<>();

@@ -22,6 +22,7 @@ import dev.gantry.llvm.vectorize.Machine;
 import dev.gantry.llvm.vectorize.Region;
 import dev.gantry.llvm.vectorize.Vectorizer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -75,7 +76,7 @@ final class EntryPoint {
         builder.subtract(parameters.get(3), first),
         1,
         _ -> {
-          stopIfAsked(parameters.get(0));
+          frame.stopIfAsked();
           frame.enterGroup(groupId.stream().<Value>map(builder::load).toList());
           runGroup(regions, gangs, frame);
           advance(groupId, frame);
@@ -107,16 +108,6 @@ final class EntryPoint {
     }
   }
 
-  private void stopIfAsked(Value launch) {
-    Instruction flag = builder.load(word, builder.advance(launch, LaunchBlock.STOP));
-    flag.makeVolatile();
-    Block stop = builder.newBlock("stop");
-    Block group = builder.newBlock("group");
-    builder.branch(builder.compare(Comparison.NOT_EQUAL, flag, 0), stop, group).expect(false);
-    builder.atEnd(stop).returnValue(builder.int32(Status.STOPPED));
-    builder.atEnd(group);
-  }
-
   private void runGroup(List<Region> regions, List<Gang> gangs, Frame frame) {
     if (regions.size() == 1) {
       runRegion(regions.getFirst(), gangs.getFirst(), frame);
@@ -130,8 +121,12 @@ final class EntryPoint {
       builder.atEnd(starts.get(i));
       frame.beginRegion();
       runRegion(regions.get(i), gangs.get(i), frame);
+      List<Integer> successors = BarrierRegions.successorsOf(regions.get(i));
+      if (!successors.isEmpty() && Collections.min(successors) <= i) {
+        frame.stopIfAsked();
+      }
       Value next = frame.nextRegion();
-      for (int candidate : BarrierRegions.successorsOf(regions.get(i))) {
+      for (int candidate : successors) {
         Block otherwise = builder.newBlock("");
         builder.branch(
             builder.compare(Comparison.EQUAL, next, candidate), starts.get(candidate), otherwise);

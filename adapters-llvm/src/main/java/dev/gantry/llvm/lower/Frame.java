@@ -10,6 +10,7 @@ import dev.gantry.llvm.abi.Status;
 import dev.gantry.llvm.builtins.Marker;
 import dev.gantry.llvm.ir.Block;
 import dev.gantry.llvm.ir.Builder;
+import dev.gantry.llvm.ir.Comparison;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
@@ -103,6 +104,18 @@ final class Frame {
     return builder.load(builder.context().integer(Integer.SIZE), sharedAfter);
   }
 
+  void stopIfAsked() {
+    Instruction flag =
+        builder.load(
+            builder.context().integer(Long.SIZE), builder.advance(launch, LaunchBlock.STOP));
+    flag.makeVolatile();
+    Block stop = builder.newBlock("stop");
+    Block going = builder.newBlock("going");
+    builder.branch(builder.compare(Comparison.NOT_EQUAL, flag, 0), stop, going).expect(false);
+    builder.atEnd(stop).returnValue(builder.int32(Status.STOPPED));
+    builder.atEnd(going);
+  }
+
   /** Returns the surroundings of a gang, given the 32-bit local id of its first work-item. */
   Surroundings around(Gang gang, List<Value> localId) {
     return new Surroundings() {
@@ -123,7 +136,7 @@ final class Frame {
           case ORIGIN -> builder.toAddressSpaceOf(type, scratch);
           case SHARED_BEFORE -> sharedBefore;
           case SHARED_AFTER -> sharedAfter;
-          case LANE_COUNT, ARGUMENT_SIZE, PREFETCH, CHECK, FAIL, BARRIER ->
+          case LANE_COUNT, ARGUMENT_SIZE, PREFETCH, CHECK, FAIL, STOP_CHECK, BARRIER ->
               throw new IllegalArgumentException(marker + " should be gone");
         };
       }
@@ -155,6 +168,11 @@ final class Frame {
             .forEach(
                 axis -> record.put(FaultField.id(axis), globalId(axis, fault.row(), Long.SIZE)));
         Frame.this.report(record);
+      }
+
+      @Override
+      public void stopIfAsked() {
+        Frame.this.stopIfAsked();
       }
 
       private Value localId(int axis, int row) {

@@ -206,6 +206,7 @@ final class KernelLowering {
 
   private void emit(List<Region> regions, List<GangPlanner.Choice> choices) {
     Gang first = choices.getFirst().gang();
+    regions.forEach(region -> StopChecks.insert(region, builder));
     scratch.fixLaneCount(regions.getFirst().function(), first.size());
     new EntryPoint(builder, signature.name(), facts, machine, target)
         .build(

@@ -4,21 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
-import dev.gantry.domain.GantryException;
+import dev.gantry.domain.codec.Encoder;
 import dev.gantry.domain.files.AtomicFile;
 import dev.gantry.domain.files.Folders;
+import dev.gantry.ports.Header;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.JarURLConnection;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.jar.JarEntry;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Toolchain {
   public static final String VERSION = "20.1.7";
+
   private static final String HEADERS = "lib/clang/20/include";
   private static final Platform PLATFORM = Platform.current();
 
@@ -47,34 +45,42 @@ public final class Toolchain {
 
   /** Returns the folder with all of clang's own headers, which only C needs. */
   public static synchronized Path resourceFolder() {
-    Path complete = headers().resolve("all-unpacked");
-    if (!Files.exists(complete)) {
-      try {
-        var jar =
-            (JarURLConnection)
-                requireNonNull(
-                        Toolchain.class
-                            .getClassLoader()
-                            .getResource(resource(HEADERS + "/stddef.h")))
-                    .openConnection();
-        for (JarEntry entry :
-            jar.getJarFile().stream()
-                .filter(file -> !file.isDirectory() && file.getName().startsWith(resource(HEADERS)))
-                .toList()) {
-          String file = entry.getName().substring(resource("").length());
-          unpack(file, home().resolve(file));
-        }
-        AtomicFile.write(complete, Bytes.EMPTY);
-      } catch (IOException e) {
-        throw cannotUnpack(e);
-      }
-    }
-    return requireNonNull(headers().getParent());
+    return unpacked(
+        unpacking -> {
+          Path headers = unpacking.folder().resolve(HEADERS);
+          Path complete = headers.resolve("all-unpacked");
+          if (!Files.exists(complete)) {
+            unpacking.complete(unpacking.filesBeside(HEADERS + "/stddef.h"));
+            AtomicFile.write(complete, Bytes.EMPTY);
+          }
+          return requireNonNull(headers.getParent());
+        });
   }
 
   /** Returns the folder of clang's own headers. */
   public static Path headers() {
     return home().resolve(HEADERS);
+  }
+
+  /** Returns a folder that holds just these headers. */
+  public static Path folderOf(Set<Header> headers) {
+    var content = new Encoder();
+    headers.stream()
+        .sorted(Comparator.comparing(Header::name))
+        .forEach(header -> content.text(header.name()).bytes(header.content()));
+    String name = "headers-" + content.toBytes().digest().substring(0, 16);
+    return unpacked(
+        unpacking -> {
+          Path folder = Folders.createPrivate(unpacking.folder().resolve(name));
+          for (Header header : headers) {
+            Path file = folder.resolve(header.name());
+            if (!Files.exists(file) || !Bytes.read(file).equals(header.content())) {
+              Folders.createPrivate(requireNonNull(file.getParent()));
+              AtomicFile.write(file, header.content());
+            }
+          }
+          return folder;
+        });
   }
 
   /** Returns the libraries that the binding needs, in the order to load them. */
@@ -85,92 +91,33 @@ public final class Toolchain {
         .toList();
   }
 
-  /** Returns a folder of this user's from which code may be run. */
-  public static Path executableFolder() {
-    Path preferred = Folders.forUser("GANTRY_TOOLS_DIR", "tools");
-    try {
-      if (Files.isWritable(Folders.createPrivate(preferred))) {
-        return preferred;
-      }
-      throw new AccessDeniedException(preferred.toString());
-    } catch (IOException e) {
-      return spareFolder(e);
-    }
-  }
-
-  /** With a read-only home, a folder among the temporary files serves, if no one else owns it. */
-  private static Path spareFolder(IOException cause) {
-    try {
-      Path probe = Files.createTempFile("gantry", null);
-      UserPrincipal self = Files.getOwner(probe);
-      Files.delete(probe);
-      Path spare =
-          Folders.createPrivate(
-              probe.resolveSibling(
-                  "gantry-tools-" + Bytes.utf8(self.getName()).digest().substring(0, 8)));
-      if (Files.getOwner(spare, LinkOption.NOFOLLOW_LINKS).equals(self)) {
-        return spare;
-      }
-    } catch (IOException e) {
-      cause.addSuppressed(e);
-    }
-    throw cannotUnpack(cause);
-  }
-
+  /** A cleaner of caches may remove the folder under a process that runs for long. */
   private static synchronized Path home() {
-    if (home == null) {
+    if (home == null || !Files.exists(home.resolve(PLATFORM.program("clang")))) {
       List<String> files = new ArrayList<>(PLATFORM.libraries());
-      files.addAll(
-          List.of(
-              PLATFORM.program("clang"),
-              PLATFORM.program("lld"),
-              PLATFORM.program("llc"),
-              HEADERS + "/opencl-c-base.h",
-              HEADERS + "/opencl-c.h"));
-      String name = "llvm-" + VERSION + "-" + PLATFORM.classifier();
-      Path folder = executableFolder().resolve(name);
-      try {
-        for (String file : files) {
-          unpack(file, folder.resolve(PLATFORM.installedName(file)));
-        }
-      } catch (IOException e) {
-        throw cannotUnpack(e);
-      }
-      home = folder;
+      Stream.of("clang", "lld", "llc").map(PLATFORM::program).forEach(files::add);
+      files.addAll(List.of(HEADERS + "/opencl-c-base.h", HEADERS + "/opencl-c.h"));
+      home =
+          unpacked(
+              unpacking -> {
+                unpacking.complete(files);
+                return unpacking.folder();
+              });
     }
     return home;
   }
 
-  /** Each file appears whole, so processes that race each other all succeed. */
-  private static void unpack(String file, Path destination) throws IOException {
-    if (Files.exists(destination)) {
-      return;
+  private static Path unpacked(ToolFolders.Use<Unpacking, Path> work) {
+    String name = "llvm-" + VERSION + "-" + PLATFORM.classifier();
+    try {
+      return ToolFolders.firstThatServes(
+          folder -> work.apply(new Unpacking(PLATFORM, folder.resolve(name))));
+    } catch (IOException e) {
+      throw ErrorCode.TOOL_UNAVAILABLE.error(
+          "cannot unpack LLVM ("
+              + e
+              + "); set GANTRY_TOOLS_DIR to a writable folder with 300 MB free",
+          e);
     }
-    Folders.createPrivate(requireNonNull(destination.getParent()));
-
-    try (InputStream content =
-            Toolchain.class.getClassLoader().getResourceAsStream(resource(file));
-        var unpacked = new AtomicFile(destination)) {
-      if (content == null) {
-        throw ErrorCode.TOOL_UNAVAILABLE.error(
-            "LLVM's native files are not on the class path; add org.bytedeco:llvm with the classifier "
-                + PLATFORM.classifier());
-      }
-      Files.copy(content, unpacked.draft(), StandardCopyOption.REPLACE_EXISTING);
-      unpacked.draft().toFile().setExecutable(true);
-      unpacked.commit();
-    }
-  }
-
-  private static String resource(String file) {
-    return "org/bytedeco/llvm/" + PLATFORM.classifier() + "/" + file;
-  }
-
-  private static GantryException cannotUnpack(IOException cause) {
-    return ErrorCode.TOOL_UNAVAILABLE.error(
-        "cannot unpack LLVM ("
-            + cause
-            + "); set GANTRY_TOOLS_DIR to a writable folder with 300 MB free",
-        cause);
   }
 }

@@ -32,4 +32,7 @@ public interface Surroundings {
 
   /** Ends the current block with a report. */
   void report(Fault fault);
+
+  /** Emits a test of the stop flag, and continues where that is not set. */
+  void stopIfAsked();
 }

@@ -76,6 +76,7 @@ final class Widener {
       case PREFETCH ->
           IntStream.range(0, emission.rowsOf(call))
               .forEach(row -> loads.prefetch(call.operand(0), row));
+      case STOP_CHECK -> emission.surroundings().stopIfAsked();
       case FAIL ->
           eachActiveRow(
               emission.gang().rows(),

@@ -77,13 +77,10 @@ public final class CompileWorkers {
       try {
         return worker.run(task, inputs, wanted, context);
       } finally {
-        // LLVM's SPIR-V back end keeps block numbers in a static table, which corrupts a later
-        // module.
-        if (context.request().target().family() == Target.Family.SPIRV
-            && Set.of(ImageKind.SPIRV, ImageKind.ASSEMBLY).contains(wanted)) {
-          dismiss(worker);
-        } else {
+        if (worker.isFit()) {
           giveBack(worker);
+        } else {
+          dismiss(worker);
         }
       }
     } finally {
@@ -97,10 +94,10 @@ public final class CompileWorkers {
     }
     while (!idle.isEmpty()) {
       Worker worker = idle.pop().worker();
-      if (worker.isAlive()) {
+      if (worker.isFit()) {
         return worker;
       }
-      all.remove(worker);
+      dismiss(worker);
     }
     var worker = new Worker(threads);
     all.add(worker);

@@ -14,6 +14,8 @@ enum Message {
   LOG,
   TIME,
   DUMP,
+  /** This task is the last that the worker can do. */
+  SPENT,
   RESULT,
   FAILURE;
 

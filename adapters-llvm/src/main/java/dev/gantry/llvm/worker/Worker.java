@@ -1,19 +1,16 @@
 package dev.gantry.llvm.worker;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.codec.Decoder;
 import dev.gantry.domain.codec.Encoder;
+import dev.gantry.domain.process.ChildProcess;
 import dev.gantry.ports.BuildContext;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -27,11 +24,17 @@ import java.util.concurrent.TimeoutException;
 final class Worker {
   private static final int KEPT_ERROR_BYTES = 2000;
 
+  /** A new worker now and then returns whatever LLVM has kept. */
+  private static final int MAX_TASKS = 5000;
+
+  private final ChildProcess child;
   private final Process process;
   private final DataOutputStream requests;
   private final DataInputStream replies;
   private final ExecutorService threads;
   private final Future<String> lastWords;
+  private int tasks;
+  private volatile boolean spent;
 
   Worker(ExecutorService threads) {
     this.threads = threads;
@@ -41,18 +44,21 @@ final class Worker {
         .keySet()
         .removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
     try {
-      process = builder.start();
+      child = new ChildProcess(builder);
     } catch (IOException e) {
       throw ErrorCode.TOOL_UNAVAILABLE.error(
           "cannot start the compile worker: " + e.getMessage(), e);
     }
+    process = child.process();
     requests = new DataOutputStream(process.getOutputStream());
     replies = new DataInputStream(process.getInputStream());
-    lastWords = threads.submit(this::readErrors);
+    lastWords =
+        threads.submit(() -> ChildProcess.readStart(process.getErrorStream(), KEPT_ERROR_BYTES));
   }
 
-  boolean isAlive() {
-    return process.isAlive();
+  /** Whether it can take another task. */
+  boolean isFit() {
+    return !spent && tasks < MAX_TASKS && process.isAlive();
   }
 
   /** Runs a task. If it crashes, runs late or is interrupted, the process is gone afterwards. */
@@ -67,6 +73,7 @@ final class Worker {
             .list(inputs, Encoder::image)
             .text(wanted.name())
             .request(context.request());
+    tasks++;
     Duration limit = context.request().options().timeLimit();
     try {
       return threads
@@ -78,11 +85,11 @@ final class Worker {
       }
       throw crashed(inputs, e);
     } catch (TimeoutException e) {
-      stop();
+      child.close();
       throw ErrorCode.BUILD_TIMED_OUT.error(
           "compiling " + Image.names(inputs) + " took over " + limit.toMillis() + " ms", e);
     } catch (InterruptedException e) {
-      stop();
+      child.close();
       Thread.currentThread().interrupt();
       throw ErrorCode.CANCELLED.error("compiling " + Image.names(inputs) + " was interrupted", e);
     }
@@ -98,12 +105,7 @@ final class Worker {
         throw new IllegalStateException("the worker's start-up was not recorded", e);
       }
     }
-    stop();
-  }
-
-  /** Ends the process, and waits until it is gone. */
-  private void stop() {
-    process.destroyForcibly().onExit().join();
+    child.close();
   }
 
   private Image converse(Encoder request, BuildContext context) throws IOException {
@@ -115,6 +117,7 @@ final class Worker {
         case LOG -> context.log(reply.text());
         case TIME -> context.time(reply.text(), Duration.ofNanos(reply.number()));
         case DUMP -> dump(context, reply.text(), reply.text());
+        case SPENT -> spent = true;
         case FAILURE -> throw ErrorCode.valueOf(reply.text()).error(reply.text());
         case RESULT -> {
           return reply.image();
@@ -128,7 +131,7 @@ final class Worker {
     try {
       context.dump(stage, () -> text);
     } catch (GantryException e) {
-      stop();
+      child.close();
       throw e;
     }
   }
@@ -136,13 +139,13 @@ final class Worker {
   private GantryException crashed(List<Image> inputs, Exception cause) {
     String words = "";
     try {
-      words = lastWords.get(2, TimeUnit.SECONDS);
+      words = ChildProcess.explainCrash(lastWords.get(2, TimeUnit.SECONDS).strip());
     } catch (ExecutionException | TimeoutException e) {
       cause.addSuppressed(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    stop();
+    child.close();
     if (words.contains(UnsatisfiedLinkError.class.getName())) {
       return ErrorCode.TOOL_UNAVAILABLE.error(
           "LLVM does not load on this machine: " + words.lines().findFirst().orElse(""), cause);
@@ -153,13 +156,5 @@ final class Worker {
             + ": "
             + (words.isEmpty() ? "it ended with status " + process.exitValue() : words),
         cause);
-  }
-
-  private String readErrors() throws IOException {
-    try (InputStream errors = process.getErrorStream()) {
-      byte[] kept = errors.readNBytes(KEPT_ERROR_BYTES);
-      errors.transferTo(OutputStream.nullOutputStream());
-      return new String(kept, UTF_8).strip();
-    }
   }
 }

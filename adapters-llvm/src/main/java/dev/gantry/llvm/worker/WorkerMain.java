@@ -51,7 +51,11 @@ public final class WorkerMain {
   private void serve() {
     try {
       while (true) {
-        Message.send(out, perform(Message.receive(in)));
+        Encoder outcome = perform(Message.receive(in));
+        if (Llvm.isSpent()) {
+          Message.send(out, Message.SPENT.start());
+        }
+        Message.send(out, outcome);
       }
     } catch (IOException | UncheckedIOException parentIsGone) {
       System.exit(0);

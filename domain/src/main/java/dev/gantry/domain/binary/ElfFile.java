@@ -46,17 +46,32 @@ public final class ElfFile {
           "riscv");
 
   /** A section. One that takes no room in the file has a size and no content. */
-  public record Section(String name, int type, long size, long offset, int link, int info) {}
+  public record Section(
+      String name,
+      int type,
+      long size,
+      long offset,
+      int link,
+      int info,
+      long flags,
+      long alignment) {}
 
-  /** A symbol, with its position in the table. */
+  /**
+   * A symbol, with its position in the table. In an object, its value is an offset in its section.
+   */
   public record Symbol(
       String name,
       int index,
       boolean global,
       boolean weak,
-      boolean defined,
+      int section,
+      long value,
       boolean function,
-      boolean hidden) {}
+      boolean hidden) {
+    public boolean defined() {
+      return section != 0;
+    }
+  }
 
   private final String name;
   private final Bytes content;
@@ -158,7 +173,8 @@ public final class ElfFile {
               index,
               info >> 4 != 0,
               info >> 4 == WEAK,
-              half(attributes + 2) != 0,
+              half(attributes + 2),
+              word(at + (wide ? 8 : 4)),
               (info & 15) == FUNCTION,
               visibility == 1 || visibility == 2));
     }
@@ -174,7 +190,9 @@ public final class ElfFile {
             word(at + 8 + 3L * step),
             word(at + 8 + 2L * step),
             (int) unsigned(at + 8 + 4L * step),
-            (int) unsigned(at + 12 + 4L * step));
+            (int) unsigned(at + 12 + 4L * step),
+            word(at + 8),
+            word(at + 16 + 4L * step));
     // CUDA's own section types can have a size and no content, as shared memory does.
     if (section.type() != NO_BITS && section.type() >>> 28 == 0) {
       Objects.checkFromIndexSize(section.offset(), section.size(), content.size());

@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** A file that appears whole or not at all: it is written under another name and then renamed. */
 public final class AtomicFile implements AutoCloseable {
@@ -22,10 +21,7 @@ public final class AtomicFile implements AutoCloseable {
       throw new FileSystemException(destination.toString(), null, "it is not a regular file");
     }
     this.destination = exists ? destination.toRealPath() : destination;
-    draft =
-        Files.createFile(
-            this.destination.resolveSibling(
-                ".gantry-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp"));
+    draft = Files.createFile(this.destination.resolveSibling(Leftovers.newName()));
     if (exists && Files.getFileAttributeView(draft, PosixFileAttributeView.class) != null) {
       Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(destination));
     }

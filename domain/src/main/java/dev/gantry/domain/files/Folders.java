@@ -1,8 +1,10 @@
 package dev.gantry.domain.files;
 
+import dev.gantry.domain.invoke.NativeCalls;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
@@ -30,11 +32,33 @@ public final class Folders {
 
   /** Creates a folder and its parents. Those that are new are closed to other users. */
   public static Path createPrivate(Path folder) throws IOException {
-    return folder.getFileSystem().supportedFileAttributeViews().contains("posix")
+    return isUnix(folder)
         ? Files.createDirectories(
             folder,
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
         : Files.createDirectories(folder);
+  }
+
+  /** Closes a file to other users. */
+  public static void makePrivate(Path file) throws IOException {
+    if (isUnix(file)) {
+      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+    }
+  }
+
+  /**
+   * Whether a file exists, and is this user's where the system has such owners. Links are not
+   * followed.
+   */
+  public static boolean isOwn(Path file) {
+    try {
+      return isUnix(file)
+          ? Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS)
+              .equals((int) NativeCalls.ofLibc("geteuid"))
+          : Files.exists(file);
+    } catch (IOException absent) {
+      return false;
+    }
   }
 
   /** Removes a file, or a folder with all in it, as far as it can. Links are not followed. */
@@ -45,6 +69,10 @@ public final class Folders {
       System.getLogger(Folders.class.getName())
           .log(System.Logger.Level.DEBUG, "cannot remove " + root, e);
     }
+  }
+
+  private static boolean isUnix(Path file) {
+    return file.getFileSystem().supportedFileAttributeViews().contains("unix");
   }
 
   private static Optional<Path> setting(String variable) {

@@ -1,0 +1,5 @@
+/** Child processes that cannot take the machine's memory, or outlive this JVM. */
+@NullMarked
+package dev.gantry.domain.process;
+
+import org.jspecify.annotations.NullMarked;
