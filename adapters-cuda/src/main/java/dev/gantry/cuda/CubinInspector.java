@@ -2,13 +2,13 @@ package dev.gantry.cuda;
 
 import com.google.inject.Inject;
 import dev.gantry.domain.Bytes;
-import dev.gantry.domain.Export;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Inspection;
 import dev.gantry.domain.Target;
 import dev.gantry.domain.binary.Damage;
 import dev.gantry.domain.binary.ElfFile;
+import dev.gantry.domain.binary.PtxAbi;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Inspector;
 import java.nio.ByteBuffer;
@@ -46,7 +46,11 @@ final class CubinInspector implements Inspector {
                           image.imports().stream()
                               .filter(needed -> !needed.symbol().startsWith(".nv."))
                               .toList(),
-                          image.exports().stream().filter(Export::isFunction).toList());
+                          image.exports().stream()
+                              .filter(
+                                  export ->
+                                      export.isFunction() && !PtxAbi.isPartEntry(export.name()))
+                              .toList());
               return Inspection.of(
                   described, Damage.guard(image.name(), "cubin", () -> resourcesOf(elf)));
             });
@@ -59,7 +63,9 @@ final class CubinInspector implements Inspector {
     Map<String, Map<String, Long>> resources = new TreeMap<>();
     Map<Integer, Map<String, Long>> bySymbol = new HashMap<>();
     for (ElfFile.Symbol symbol : elf.symbols()) {
-      if (symbol.function() && sections.containsKey(".nv.constant0." + symbol.name())) {
+      if (symbol.function()
+          && !PtxAbi.isPartEntry(symbol.name())
+          && sections.containsKey(".nv.constant0." + symbol.name())) {
         Map<String, Long> counts =
             new TreeMap<>(
                 Map.of(

@@ -11,6 +11,7 @@ import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Target;
+import dev.gantry.domain.binary.PtxAbi;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Inspector;
 import java.util.ArrayList;
@@ -59,7 +60,12 @@ final class PtxInspector implements Inspector {
                     ErrorCode.BAD_FILE.error(image.name() + " is not PTX: it has no .target line"));
     Map<String, KernelSignature> kernels = new LinkedHashMap<>();
     Map<String, Map<String, Long>> resources = new LinkedHashMap<>();
-    for (MatchResult entry : ENTRY.matcher(text).results().toList()) {
+    for (MatchResult entry :
+        ENTRY
+            .matcher(text)
+            .results()
+            .filter(found -> !PtxAbi.isPartEntry(found.group(1)))
+            .toList()) {
       kernels.put(
           entry.group(1),
           new KernelSignature(

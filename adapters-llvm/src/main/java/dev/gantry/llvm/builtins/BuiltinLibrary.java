@@ -61,10 +61,23 @@ public final class BuiltinLibrary {
         .forEach(function -> portable.declare(function.name(), function.valueType()));
   }
 
-  /** Defines the work-item functions and the barrier for a GPU. */
+  /** Defines a GPU's primitives, and replaces the builtins that it has a better form of. */
   public static void linkPrimitives(IrModule module, Target target) {
     String piece = PRIMITIVES + target.architecture() + ".bc";
-    module.link(module.context().parseLazily(Resources.read(FOLDER + piece).orElseThrow(), piece));
+    IrModule primitives =
+        module.context().parseLazily(Resources.read(FOLDER + piece).orElseThrow(), piece);
+    for (IrFunction better : primitives.functions()) {
+      module
+          .function(better.name())
+          .filter(portable -> !better.isDeclaration() && isMarked(portable))
+          .ifPresent(
+              portable -> {
+                portable.rename("");
+                portable.replaceUsesWith(module.addFunction(better.name(), portable.valueType()));
+                portable.erase();
+              });
+    }
+    module.link(primitives);
   }
 
   /**

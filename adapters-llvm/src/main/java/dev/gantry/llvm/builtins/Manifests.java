@@ -5,6 +5,7 @@ import dev.gantry.domain.Identifiers;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Target;
 import dev.gantry.domain.binary.Manifest;
+import dev.gantry.domain.binary.PtxAbi;
 import dev.gantry.llvm.ir.GlobalVariable;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Symbol;
@@ -52,6 +53,7 @@ public final class Manifests {
         .forEach(kernel -> byName.put(kernel.name(), kernel));
     return byName.values().stream()
         .filter(kernel -> !kernel.name().startsWith(Identifiers.OFFLOAD_PREFIX))
+        .filter(kernel -> !PtxAbi.isPartEntry(kernel.name()))
         .toList();
   }
 }

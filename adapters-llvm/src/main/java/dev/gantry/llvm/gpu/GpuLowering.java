@@ -2,7 +2,9 @@ package dev.gantry.llvm.gpu;
 
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.KernelSignature;
+import dev.gantry.domain.Size;
 import dev.gantry.domain.Target;
+import dev.gantry.domain.binary.PtxAbi;
 import dev.gantry.llvm.builtins.BuiltinLibrary;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.Attribute;
@@ -17,7 +19,6 @@ import dev.gantry.llvm.ir.Value;
 import dev.gantry.llvm.stages.OffloadEntries;
 import dev.gantry.llvm.stages.Stages;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -33,6 +34,7 @@ public final class GpuLowering {
   private final Stages stages;
   private final IrModule module;
   private final Builder builder;
+  private final Restrictions restrictions;
   private final boolean amd;
 
   public GpuLowering(List<KernelSignature> kernels, Target target, Stages stages) {
@@ -41,18 +43,37 @@ public final class GpuLowering {
     this.stages = stages;
     module = stages.module();
     builder = module.builder();
+    restrictions = new Restrictions(module);
     amd = target.family() == Target.Family.AMDGPU;
   }
 
   public IrModule run() {
     stages.run("lower", this::lower);
     stages.verify();
-    stages.optimize();
+    if (amd || stages.options().optimization() < 2) {
+      stages.optimize();
+    } else {
+      stages.run("optimise", () -> stages.optimize(this::optimizeForNvptx));
+    }
     return module;
+  }
+
+  private void optimizeForNvptx() {
+    String level = "<O" + stages.options().optimization() + ">";
+    // This is the usual pipeline up to where it unrolls loops of unknown length.
+    stages.machine().runPasses(module, "thinlto-pre-link" + level);
+    module.functions().stream()
+        .filter(function -> !function.isDeclaration())
+        .forEach(LoadingLoops::unroll);
+    stages.machine().runPasses(module, "default" + level);
   }
 
   private void lower() {
     module.stripDebugInfo();
+    Optional<PartEntries> parts = amd ? Optional.empty() : Optional.of(new PartEntries(builder));
+    if (!amd && stages.options().fastMath()) {
+      RelaxedMaths.apply(module);
+    }
     BuiltinLibrary.linkPrimitives(module, target);
     List<IrFunction> portable =
         module.functions().stream()
@@ -65,14 +86,17 @@ public final class GpuLowering {
     }
     portable.stream()
         .filter(kernel -> kernel.linkage() != Symbol.Linkage.INTERNAL)
-        .forEach(this::addEntryPoint);
+        .forEach(kernel -> addEntryPoints(kernel, parts));
     BuiltinLibrary.prepareForTarget(module);
     for (IrFunction function : module.functions()) {
       if (!function.isDeclaration() && !function.isKernel()) {
         prepareCallee(function);
       }
     }
+    parts.ifPresent(PartEntries::inlineAskers);
     module.runPasses("always-inline,globaldce");
+    restrictions.keepForReading();
+    parts.ifPresent(PartEntries::answer);
     if (amd) {
       module
           .functions()
@@ -107,13 +131,31 @@ public final class GpuLowering {
     OffloadEntries.wrap(function, function.name(), builder).makeGpuKernel(amd);
   }
 
-  private void addEntryPoint(IrFunction body) {
+  private void addEntryPoints(IrFunction body, Optional<PartEntries> parts) {
     String name = body.name();
-    List<Value> parameters = body.parameters();
+    KernelSignature kernel =
+        kernels.stream()
+            .filter(candidate -> candidate.name().equals(name))
+            .findFirst()
+            .orElseThrow();
     body.rename(name + ".body");
     body.setLinkage(Symbol.Linkage.INTERNAL);
     List<Type> types =
-        IntStream.range(0, parameters.size()).mapToObj(i -> passedType(body, i)).toList();
+        IntStream.range(0, body.parameters().size()).mapToObj(i -> passedType(body, i)).toList();
+    call(body, startEntryPoint(name, types, body, kernel));
+    builder.returnVoid();
+    parts
+        .flatMap(entries -> entries.parametersAfter(types))
+        .ifPresent(
+            all -> {
+              IrFunction part = startEntryPoint(PtxAbi.partEntryOf(name), all, body, kernel);
+              parts.orElseThrow().define(part, kernel.observesGroups(), () -> call(body, part));
+              builder.returnVoid();
+            });
+  }
+
+  private IrFunction startEntryPoint(
+      String name, List<Type> types, IrFunction body, KernelSignature kernel) {
     IrFunction entry = module.addFunction(name, builder.context().voidType().function(types));
     entry.makeGpuKernel(amd);
     entry.copyMetadataFrom(body);
@@ -121,14 +163,19 @@ public final class GpuLowering {
     entry.set(
         "uniform-work-group-size",
         String.valueOf(body.setting("uniform-work-group-size").equals("true")));
-    kernels.stream()
-        .filter(kernel -> amd && kernel.name().equals(name))
-        .map(KernelSignature::requiredLocalSize)
-        .filter(Objects::nonNull)
-        .forEach(
-            size -> entry.set("amdgpu-flat-work-group-size", size.volume() + "," + size.volume()));
-
+    Size required = kernel.requiredLocalSize();
+    if (required != null && amd) {
+      entry.set("amdgpu-flat-work-group-size", required.volume() + "," + required.volume());
+    } else if (required != null) {
+      entry.annotateForNvptx("maxntidx", required.volume());
+    }
+    restrictions.passOn(body, kernel, entry);
     builder.atEnd(entry.addBlock("entry"));
+    return entry;
+  }
+
+  private void call(IrFunction body, IrFunction entry) {
+    List<Value> parameters = body.parameters();
     builder.call(
         body,
         IntStream.range(0, parameters.size())
@@ -138,7 +185,6 @@ public final class GpuLowering {
                   return argumentFor(parameters.get(i), entry.parameters().get(i));
                 })
             .toList());
-    builder.returnVoid();
   }
 
   /**

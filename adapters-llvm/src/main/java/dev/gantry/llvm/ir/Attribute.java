@@ -21,6 +21,7 @@ public enum Attribute {
   NO_UNWIND("nounwind", 0),
   NULL_IS_VALID("null_pointer_is_valid", 0),
   OPTIMIZE_NONE("optnone", 0),
+  READ_ONLY("readonly", 0),
   SIGN_EXTENDED("signext", 0),
   SPECULATABLE("speculatable", 0),
   STRUCT_RESULT("sret", 0),

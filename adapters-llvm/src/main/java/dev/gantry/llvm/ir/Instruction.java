@@ -3,12 +3,14 @@ package dev.gantry.llvm.ir;
 import static org.bytedeco.llvm.global.LLVM.LLVMAddIncoming;
 import static org.bytedeco.llvm.global.LLVM.LLVMAtomicOrderingNotAtomic;
 import static org.bytedeco.llvm.global.LLVM.LLVMCountIncoming;
+import static org.bytedeco.llvm.global.LLVM.LLVMFastMathApproxFunc;
 import static org.bytedeco.llvm.global.LLVM.LLVMGEPSetNoWrapFlags;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetAllocatedType;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetAtomicRMWBinOp;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetCallSiteEnumAttribute;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetCalledValue;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetEnumAttributeValue;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetFastMathFlags;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetICmpPredicate;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetIncomingBlock;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetIndices;
@@ -258,6 +260,20 @@ public final class Instruction extends Value {
     requestOfLoop(
         metadataString("llvm.loop.unroll.count"),
         new Type(LLVMInt32TypeInContext(contextRef())).constant(count));
+  }
+
+  /** Whether a floating-point operation may be approximate. */
+  public boolean allowsApproximation() {
+    return (LLVMGetFastMathFlags(ref) & LLVMFastMathApproxFunc) != 0;
+  }
+
+  /** Whether the source says how to unroll the loop that this branch closes, or not to. */
+  public boolean hasUnrollingRequest() {
+    LLVMValueRef loop = LLVMGetMetadata(ref, metadataKind("llvm.loop"));
+    return loop != null
+        && new Value(loop)
+            .operands().stream()
+                .anyMatch(request -> request.toString().contains("llvm.loop.unroll"));
   }
 
   public void requestFullUnrolling() {

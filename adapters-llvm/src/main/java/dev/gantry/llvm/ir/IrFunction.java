@@ -3,6 +3,7 @@ package dev.gantry.llvm.ir;
 import static org.bytedeco.llvm.global.LLVM.LLVMAMDGPUKERNELCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMAddAttributeAtIndex;
 import static org.bytedeco.llvm.global.LLVM.LLVMAddFunction;
+import static org.bytedeco.llvm.global.LLVM.LLVMAddNamedMetadataOperand;
 import static org.bytedeco.llvm.global.LLVM.LLVMAppendBasicBlockInContext;
 import static org.bytedeco.llvm.global.LLVM.LLVMAppendExistingBasicBlock;
 import static org.bytedeco.llvm.global.LLVM.LLVMAttributeFunctionIndex;
@@ -25,8 +26,11 @@ import static org.bytedeco.llvm.global.LLVM.LLVMGetReturnType;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetStringAttributeAtIndex;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetStringAttributeValue;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetTypeAttributeValue;
+import static org.bytedeco.llvm.global.LLVM.LLVMInt32TypeInContext;
 import static org.bytedeco.llvm.global.LLVM.LLVMIsFunctionVarArg;
 import static org.bytedeco.llvm.global.LLVM.LLVMLookupIntrinsicID;
+import static org.bytedeco.llvm.global.LLVM.LLVMMDNodeInContext;
+import static org.bytedeco.llvm.global.LLVM.LLVMMDStringInContext;
 import static org.bytedeco.llvm.global.LLVM.LLVMPTXKernelCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMRemoveBasicBlockFromParent;
 import static org.bytedeco.llvm.global.LLVM.LLVMRemoveEnumAttributeAtIndex;
@@ -80,6 +84,20 @@ public final class IrFunction extends Symbol {
 
   public void makeGpuKernel(boolean amd) {
     LLVMSetFunctionCallConv(ref, amd ? LLVMAMDGPUKERNELCallConv : LLVMPTXKernelCallConv);
+  }
+
+  /** Gives a kernel one of the numbers that NVPTX reads from {@code nvvm.annotations}. */
+  public void annotateForNvptx(String key, long number) {
+    List<Value> operands =
+        List.of(
+            this,
+            new Value(LLVMMDStringInContext(contextRef(), key, key.length())),
+            new Type(LLVMInt32TypeInContext(contextRef())).constant(number));
+    LLVMAddNamedMetadataOperand(
+        LLVMGetGlobalParent(ref),
+        "nvvm.annotations",
+        Native.withArray(
+            operands, array -> LLVMMDNodeInContext(contextRef(), array, operands.size())));
   }
 
   public Type resultType() {
