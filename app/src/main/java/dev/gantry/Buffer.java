@@ -52,6 +52,7 @@ public final class Buffer implements AutoCloseable {
             device,
             lifetime,
             () -> HostMemory.copy(source, memory(), () -> memory().write(offset, source)))
+        .copying("write", source.byteSize())
         .run();
   }
 
@@ -59,7 +60,9 @@ public final class Buffer implements AutoCloseable {
   public void read(long offset, MemorySegment destination) {
     requireRoom(offset, destination);
     HostMemory.requireWritable(destination);
-    Work.onHost(device, lifetime, () -> readHeld(offset, destination)).run();
+    Work.onHost(device, lifetime, () -> readHeld(offset, destination))
+        .copying("read", destination.byteSize())
+        .run();
   }
 
   /** Copies it to a buffer of its size on the same device, and waits. */

@@ -46,7 +46,7 @@ public final class CommandQueue implements AutoCloseable {
   }
 
   public Event launch(Launch launch) {
-    return submit(launch.work(), "the kernel", launch::count);
+    return submit(launch.work().as(launch.activity()), "the kernel", launch::count);
   }
 
   /** Copies a buffer to another of its size. To copy a part, take a {@link Buffer#slice}. */
@@ -95,7 +95,10 @@ public final class CommandQueue implements AutoCloseable {
       return event;
     }
     Runnable read = () -> buffer.readHeld(offset, destination);
-    return submit(Work.onHost(buffer.device(), buffer.lifetime(), read), "the buffer");
+    return submit(
+        Work.onHost(buffer.device(), buffer.lifetime(), read)
+            .copying("read", destination.byteSize()),
+        "the buffer");
   }
 
   public Event replay(Recording recording) {

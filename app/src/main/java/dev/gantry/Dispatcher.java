@@ -157,6 +157,7 @@ final class Dispatcher {
 
   private static void release(Entry entry, Duration time) {
     entry.work().guard().release();
+    entry.work().report(time);
     entry.afterwards().accept(time);
   }
 

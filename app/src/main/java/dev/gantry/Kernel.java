@@ -7,6 +7,7 @@ import dev.gantry.domain.LocalSizes;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Size;
 import dev.gantry.lifetime.Guard;
+import dev.gantry.profile.Activity;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Collections;
@@ -66,7 +67,11 @@ public final class Kernel {
     guard.acquire();
     try {
       return new Launch(
-          name(),
+          new Activity(
+              Activity.Kind.LAUNCH,
+              name(),
+              program.device().info().id(),
+              checked.global().volume()),
           program.device(),
           guard,
           checked.isEmpty() ? null : program.code().prepare(signature, checked, bound.forDevice()),

@@ -3,7 +3,9 @@ package dev.gantry;
 import dev.gantry.lifetime.Guard;
 import dev.gantry.ports.Command;
 import dev.gantry.ports.DeviceLaunch;
+import dev.gantry.profile.Activity;
 import dev.gantry.profile.Profiler;
+import dev.gantry.profile.Timeline;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * when it was bound, and the buffers by reference. It needs no closing.
  */
 public final class Launch {
-  private final String kernel;
+  private final Activity activity;
   private final Device device;
   private final Guard guard;
 
@@ -25,13 +27,13 @@ public final class Launch {
   private final @Nullable Consumer<Runnable> printer;
 
   Launch(
-      String kernel,
+      Activity activity,
       Device device,
       Guard guard,
       @Nullable DeviceLaunch launch,
       @Nullable Consumer<Runnable> printer) {
     this.printer = printer;
-    this.kernel = kernel;
+    this.activity = activity;
     this.device = device;
     this.guard = guard;
     this.launch = launch;
@@ -54,6 +56,10 @@ public final class Launch {
     }
   }
 
+  Activity activity() {
+    return activity;
+  }
+
   Work work() {
     if (launch != null && printer != null) {
       return Work.onHost(device, guard, () -> printer.accept(launch::run));
@@ -65,18 +71,21 @@ public final class Launch {
   /** Tells the profiler of a run that has just ended. */
   void count(Duration time) {
     if (device.profiler().isEnabled()) {
-      device.profiler().finish(Profiler.Kind.KERNEL, kernel, System.nanoTime() - time.toNanos());
+      device
+          .profiler()
+          .finish(Profiler.Kind.KERNEL, activity.name(), System.nanoTime() - time.toNanos());
     }
   }
 
   private void runTimed(DeviceLaunch launch) {
-    if (!device.profiler().isEnabled()) {
+    Timeline timeline = device.profiler().timeline();
+    if (!device.profiler().isEnabled() && !timeline.isOn()) {
       launch.run();
       return;
     }
     long start = System.nanoTime();
     try {
-      launch.run();
+      timeline.run(activity, launch::run);
     } finally {
       count(Duration.ofNanos(System.nanoTime() - start));
     }

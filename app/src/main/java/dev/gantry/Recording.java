@@ -5,6 +5,7 @@ import dev.gantry.lifetime.Lifetime;
 import dev.gantry.ports.Command;
 import dev.gantry.ports.DeviceRecording;
 import dev.gantry.ports.DeviceSession;
+import dev.gantry.profile.Activity;
 import java.util.List;
 import java.util.Optional;
 
@@ -32,7 +33,8 @@ public final class Recording implements AutoCloseable {
             prepared
                 .map(whole -> List.<Command>of(new Command.Replay(whole)))
                 .orElse(steps.commands()),
-            steps.onHost());
+            steps.onHost(),
+            new Activity(Activity.Kind.LAUNCH, "replay", steps.device().info().id(), 0));
   }
 
   /** Replays it and waits. {@link CommandQueue#replay} does not wait. */

@@ -6,6 +6,8 @@ import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.invoke.ValueEncoding;
 import dev.gantry.lifetime.Guard;
 import dev.gantry.ports.Command;
+import dev.gantry.profile.Activity;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +16,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param guard holds what the commands use
  * @param onHost runs once the commands have succeeded, before anything later on its queue starts
+ * @param activity what the timeline shows for it, if anything
  */
-record Work(Device device, Guard guard, List<Command> commands, @Nullable Runnable onHost) {
+record Work(
+    Device device,
+    Guard guard,
+    List<Command> commands,
+    @Nullable Runnable onHost,
+    @Nullable Activity activity) {
+  Work(Device device, Guard guard, List<Command> commands, @Nullable Runnable onHost) {
+    this(device, guard, commands, onHost, null);
+  }
+
   static Work onHost(Device device, Guard guard, Runnable action) {
     return new Work(device, guard, List.of(), action);
   }
@@ -30,10 +42,11 @@ record Work(Device device, Guard guard, List<Command> commands, @Nullable Runnab
     }
     source.device().requireOwn(destination.device(), "the destination");
     return new Work(
-        source.device(),
-        Guard.all(List.of(source.lifetime(), destination.lifetime())),
-        unlessEmpty(source, new Command.Copy(source.memory(), destination.memory())),
-        null);
+            source.device(),
+            Guard.all(List.of(source.lifetime(), destination.lifetime())),
+            unlessEmpty(source, new Command.Copy(source.memory(), destination.memory())),
+            null)
+        .copying("copy", source.byteSize());
   }
 
   static Work fill(Buffer buffer, Object value) {
@@ -50,17 +63,37 @@ record Work(Device device, Guard guard, List<Command> commands, @Nullable Runnab
                             + ", but got "
                             + ValueEncoding.describe(value)));
     return new Work(
-        buffer.device(),
-        buffer.lifetime(),
-        unlessEmpty(buffer, new Command.Fill(buffer.memory(), shortest(pattern))),
-        null);
+            buffer.device(),
+            buffer.lifetime(),
+            unlessEmpty(buffer, new Command.Fill(buffer.memory(), shortest(pattern))),
+            null)
+        .copying("fill", buffer.byteSize());
+  }
+
+  Work as(Activity activity) {
+    return new Work(device, guard, commands, onHost, activity);
+  }
+
+  Work copying(String name, long bytes) {
+    return as(new Activity(Activity.Kind.COPY, name, device.info().id(), bytes));
+  }
+
+  /** Tells the timeline that a queue has run it. */
+  void report(Duration time) {
+    if (activity != null && !time.isZero() && device.profiler().timeline().isOn()) {
+      device.profiler().timeline().finished(activity, time);
+    }
   }
 
   /** Runs it on the calling thread, apart from every queue. */
   void run() {
     guard.acquire();
     try {
-      runHeld();
+      if (activity != null && device.profiler().timeline().isOn()) {
+        device.profiler().timeline().run(activity, this::runHeld);
+      } else {
+        runHeld();
+      }
     } finally {
       guard.release();
     }

@@ -73,6 +73,16 @@ public final class Timeline {
     }
   }
 
+  /** Does the same for an action with no result. */
+  public void run(Activity activity, Runnable action) {
+    during(
+        activity,
+        () -> {
+          action.run();
+          return activity;
+        });
+  }
+
   /** Reports an activity that has just ended, and that something else has timed. */
   public void finished(Activity activity, Duration time) {
     report(activity, time, isRecording() ? FlightEvents.begin(activity) : null);
