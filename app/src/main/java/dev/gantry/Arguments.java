@@ -86,7 +86,9 @@ final class Arguments {
                   .orElseThrow(
                       () -> mismatch(parameter, ValueEncoding.expected(parameter.type()), value)));
       case LOCAL_MEMORY -> {
-        if (!(value instanceof LocalMemory(long elements))) {
+        Object local =
+            value instanceof SharedMemory shared ? shared.asElementsOf(parameter.type()) : value;
+        if (!(local instanceof LocalMemory(long elements))) {
           throw mismatch(parameter, "LocalMemory", value);
         }
         long size = Math.max(parameter.type().size(), 1);

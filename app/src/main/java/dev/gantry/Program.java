@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.gantry.domain.BuildReport;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
+import dev.gantry.domain.KernelNames;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.Supplied;
@@ -37,11 +38,17 @@ public final class Program implements AutoCloseable {
   }
 
   public Kernel kernel(String name) {
-    return code.kernels().stream()
-        .filter(kernel -> kernel.name().equals(name))
-        .findFirst()
+    return KernelNames.find(code.kernels(), name)
         .map(this::kernel)
-        .orElseThrow(() -> noSuchKernel("has no kernel '" + name + "'"));
+        .orElseThrow(
+            () ->
+                noSuchKernel(
+                    "has no kernel '"
+                        + name
+                        + "'"
+                        + (KernelNames.isInstance(name)
+                            ? "; BuildOptions.withInstance instantiates a template"
+                            : "")));
   }
 
   /** Returns the program's only kernel. */

@@ -34,7 +34,7 @@ record ArgumentText(DataType type, String text) {
     }
     return new ArgumentText(
         declared instanceof DataType.Vector vector
-            ? new DataType.Vector(stated.get(), vector.length())
+            ? new DataType.Vector(stated.get(), vector.length(), vector.packed())
             : stated.get(),
         parts[1]);
   }

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 /** What the commands that build a file ahead of time have in common. */
 abstract class BuildCommand extends Subcommand {
   static final String INPUTS =
-      "Source (.cl, .c, .mlir), IR (.ll, bitcode), PTX, objects or bundles.";
+      "Source (.cl, .cu, .hip, .c, .mlir), IR (.ll, bitcode), PTX, objects or bundles.";
   static final String TARGETS =
       "host, sm_90, gfx942, spirv64, portable or TRIPLE[:CPU[:FEATURES]].";
 

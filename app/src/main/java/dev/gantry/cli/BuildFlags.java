@@ -4,6 +4,7 @@ import dev.gantry.data.DataFormat;
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.BuildReport;
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.KernelNames;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +35,12 @@ final class BuildFlags {
       paramLabel = "VERSION",
       description = "CL1.2 (the default), CL2.0 or CL3.0.")
   String standard = BuildOptions.defaults().standard().toString();
+
+  @Option(
+      names = "--instantiate",
+      paramLabel = "KERNEL",
+      description = "Instantiate a CUDA C kernel template, as in 'reduce<float, 256>'.")
+  List<String> instances = new ArrayList<>();
 
   @Option(
       names = "--fast-math",
@@ -111,11 +118,21 @@ final class BuildFlags {
     options =
         options
             .withEach(includes, BuildOptions::withIncludeDirectory)
+            .withEach(instances, BuildOptions::withInstance)
             .withEach(libraries, BuildOptions::withLibrary)
             .withEach(libraryDirectories, BuildOptions::withLibraryDirectory);
     options = mlirPipeline == null ? options : options.withMlirPipeline(mlirPipeline);
     options = passes == null ? options : options.withPasses(passes);
     return dumpDirectory == null ? options : options.withDumpDirectory(dumpDirectory);
+  }
+
+  /**
+   * Returns options under which a kernel exists, even if it is an instance that no file asks for.
+   */
+  BuildOptions toOptionsFor(@Nullable String kernel) {
+    return kernel != null && KernelNames.isInstance(kernel)
+        ? toOptions().withInstance(kernel)
+        : toOptions();
   }
 
   /** Returns those of the libraries that are given as files. */

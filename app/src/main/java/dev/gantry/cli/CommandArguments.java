@@ -44,7 +44,9 @@ final class CommandArguments {
             parameter,
             "it has no argument; add --arg "
                 + (parameter.name().isEmpty() ? parameter.position() : parameter.name())
-                + "=VALUE");
+                + (parameter.kind() == Parameter.Kind.LOCAL_MEMORY
+                    ? "=local:N, or --shared BYTES"
+                    : "=VALUE"));
       }
     }
     parameters.forEach(

@@ -26,7 +26,10 @@ import picocli.CommandLine.Parameters;
     name = "run",
     description = "Build a kernel and run it.",
     sortOptions = false,
-    customSynopsis = "gantry run FILE... --global X[,Y[,Z]] --arg KEY=VALUE... [OPTIONS]",
+    customSynopsis = {
+      "gantry run FILE... --global X[,Y[,Z]] --arg KEY=VALUE... [OPTIONS]",
+      "   or: gantry run FILE... --grid X[,Y[,Z]] --block X[,Y[,Z]] --arg KEY=VALUE..."
+    },
     footer = {
       "",
       "KEY is a parameter's name, or its position from 0. VALUE is, for a",
@@ -55,24 +58,7 @@ final class RunCommand extends Subcommand {
   @Option(names = "--device", paramLabel = "ID", description = "Where to run. Default: cpu.")
   String deviceId = "cpu";
 
-  @Option(
-      names = "--global",
-      paramLabel = "X[,Y[,Z]]",
-      required = true,
-      description = "The number of work-items.")
-  String global = "";
-
-  @Option(
-      names = "--local",
-      paramLabel = "X[,Y[,Z]]",
-      description = "The size of a work-group. Default: chosen by the device.")
-  @Nullable String local;
-
-  @Option(
-      names = "--offset",
-      paramLabel = "X[,Y[,Z]]",
-      description = "The global id of the first work-item.")
-  @Nullable String offset;
+  @Mixin RangeFlags shape = new RangeFlags();
 
   @Mixin ArgumentFlags data = new ArgumentFlags();
 
@@ -90,8 +76,8 @@ final class RunCommand extends Subcommand {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "--repeat takes 0 to " + MAX_REPEAT + ", not " + repeat);
     }
-    Range range = range();
-    BuildOptions options = build.toOptions();
+    Range range = shape.toRange();
+    BuildOptions options = build.toOptionsFor(kernelName);
     Source[] sources = files.stream().map(Source::of).toArray(Source[]::new);
     try (Gantry gantry = main().open()) {
       Device device = gantry.device(deviceId);
@@ -106,7 +92,7 @@ final class RunCommand extends Subcommand {
               "kernel '" + kernel.name() + "'",
               kernel.signature().parameters(),
               device,
-              data.arguments);
+              shape.withShared(kernel.signature(), data.arguments));
       var outputs = new Outputs(given, data.saves, data.prints, files);
       start = System.nanoTime();
       Launch launch = kernel.bind(range, given.values());
@@ -162,23 +148,5 @@ final class RunCommand extends Subcommand {
 
   private static double millisSince(long start) {
     return (System.nanoTime() - start) / 1e6;
-  }
-
-  private Range range() {
-    Range range = Range.of(sizes("--global", global));
-    range = local == null ? range : range.withLocal(sizes("--local", local));
-    return offset == null ? range : range.withOffset(sizes("--offset", offset));
-  }
-
-  private static long[] sizes(String option, String text) {
-    try {
-      return Arrays.stream(text.split(",", -1))
-          .map(String::strip)
-          .mapToLong(Long::parseLong)
-          .toArray();
-    } catch (NumberFormatException e) {
-      throw ErrorCode.INVALID_ARGUMENT.error(
-          option + " takes whole numbers as X[,Y[,Z]], not '" + text + "'", e);
-    }
   }
 }

@@ -83,6 +83,21 @@ public final class BuildOptions implements Serializable {
     return list(INCLUDE).stream().map(Path::of).toList();
   }
 
+  /**
+   * Instantiates a CUDA C kernel template, as a kernel named as given: {@code reduce<float, 256>}.
+   */
+  public BuildOptions withInstance(String kernel) {
+    if (!KernelNames.isInstance(kernel)) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "'" + kernel + "' is not a template with its arguments, such as reduce<float, 256>");
+    }
+    return plus("instance.", kernel);
+  }
+
+  public List<String> instances() {
+    return list("instance.").stream().distinct().toList();
+  }
+
   /** Sets the optimisation level, from 0 to 3. */
   public BuildOptions withOptimization(int level) {
     if (level < 0 || level > 3) {

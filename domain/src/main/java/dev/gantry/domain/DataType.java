@@ -18,11 +18,23 @@ public sealed interface DataType extends Serializable
     };
   }
 
-  /** A short vector, such as {@code float4}. Three components take the room of four. */
-  record Vector(ScalarType component, int length) implements DataType {
+  /**
+   * A short vector, such as {@code float4}.
+   *
+   * @param packed whether three components take their own room, as in CUDA C, and not that of four
+   */
+  record Vector(ScalarType component, int length, boolean packed) implements DataType {
+    public Vector {
+      packed &= length == 3;
+    }
+
+    public Vector(ScalarType component, int length) {
+      this(component, length, false);
+    }
+
     @Override
     public int size() {
-      return component.size() * (length == 3 ? 4 : length);
+      return component.size() * (length == 3 && !packed ? 4 : length);
     }
 
     @Override

@@ -11,6 +11,10 @@ import java.util.stream.Stream;
  */
 public record ImageKind(String name) implements Serializable {
   public static final ImageKind OPENCL_C = new ImageKind("OpenCL C");
+
+  /** CUDA C, or the same dialect as HIP. */
+  public static final ImageKind CUDA_C = new ImageKind("CUDA C");
+
   public static final ImageKind C = new ImageKind("C");
   public static final ImageKind MLIR = new ImageKind("MLIR");
   public static final ImageKind LLVM_IR = new ImageKind("LLVM IR");

@@ -45,6 +45,11 @@ public record KernelSignature(
         .findFirst();
   }
 
+  /** Returns the name by which a GPU's driver finds the kernel. Only a C++ name differs from it. */
+  public String symbol() {
+    return KernelNames.symbol(name);
+  }
+
   /** Returns the range to launch, which has the required local size, or refuses it. */
   public Range check(Range range) {
     Size local = range.local();

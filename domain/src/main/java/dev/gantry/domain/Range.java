@@ -32,6 +32,30 @@ public record Range(int dimensions, Size global, @Nullable Size local, Size offs
     return new Range(global.length, padded(global, 1), null, Size.ZERO);
   }
 
+  /** Returns a range as CUDA states it: so many blocks, of one thread until {@link #withBlock}. */
+  public static Range grid(long... blocks) {
+    return of(blocks).withBlock(1);
+  }
+
+  /** Keeps the number of blocks, and sets their size, which may have more dimensions or fewer. */
+  public Range withBlock(long... threads) {
+    requireDimensions(threads.length);
+    Size block = padded(threads, 1);
+    return new Range(
+        Math.max(dimensions, threads.length),
+        Size.of(
+            axis -> {
+              long blocks =
+                  local == null
+                      ? global.get(axis)
+                      : Math.ceilDiv(global.get(axis), local.get(axis));
+              long size = Math.max(block.get(axis), 1);
+              return blocks > MAX_EXTENT / size ? MAX_EXTENT : blocks * size;
+            }),
+        block,
+        offset);
+  }
+
   public Range withLocal(long... local) {
     requireSameDimensions("local size", local);
     return new Range(dimensions, global, padded(local, 1), offset);

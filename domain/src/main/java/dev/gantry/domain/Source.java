@@ -44,6 +44,11 @@ public record Source(String name, ImageKind kind, Bytes content, String director
     return of("source.cl", Bytes.utf8(code));
   }
 
+  /** Takes CUDA C. Its host code, if it has any, is left out. */
+  public static Source cuda(String code) {
+    return of("source.cu", Bytes.utf8(code));
+  }
+
   /** Takes C for the host, or for whichever target it is compiled for. */
   public static Source c(String code) {
     return of("source.c", Bytes.utf8(code));

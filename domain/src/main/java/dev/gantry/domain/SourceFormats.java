@@ -40,17 +40,15 @@ public final class SourceFormats {
           ImageKind.SHARED_LIBRARY);
 
   private static final Map<String, ImageKind> BY_EXTENSION =
-      Map.of(
-          ".cl",
-          ImageKind.OPENCL_C,
-          ".c",
-          ImageKind.C,
-          ".ll",
-          ImageKind.LLVM_IR,
-          ".mlir",
-          ImageKind.MLIR,
-          ".ptx",
-          ImageKind.PTX);
+      Map.ofEntries(
+          Map.entry(".cl", ImageKind.OPENCL_C),
+          Map.entry(".cu", ImageKind.CUDA_C),
+          Map.entry(".cuh", ImageKind.CUDA_C),
+          Map.entry(".hip", ImageKind.CUDA_C),
+          Map.entry(".c", ImageKind.C),
+          Map.entry(".ll", ImageKind.LLVM_IR),
+          Map.entry(".mlir", ImageKind.MLIR),
+          Map.entry(".ptx", ImageKind.PTX));
 
   private SourceFormats() {}
 
@@ -90,7 +88,8 @@ public final class SourceFormats {
                     : ErrorCode.BAD_FILE.error(
                         "cannot tell what "
                             + file
-                            + " holds: it is not bitcode, an object, a bundle or SPIR-V, or is damaged; a text file must end in "
+                            + " holds: it is not bitcode, an object, a bundle or SPIR-V, or is"
+                            + " damaged; a text file must end in "
                             + String.join(", ", new TreeSet<>(BY_EXTENSION.keySet()))));
   }
 

@@ -19,4 +19,12 @@ final class RangeTest {
     assertThatThrownBy(() -> Range.of(4).withLocal(0)).hasMessageContaining("at least 1");
     assertThatThrownBy(() -> Range.of(1L << 40, 1L << 40)).hasMessageContaining("2^62");
   }
+
+  @Test
+  void aGridCountsBlocks() {
+    assertThat(Range.grid(3).withBlock(16, 4)).isEqualTo(Range.of(48, 4).withLocal(16, 4));
+    assertThat(Range.grid(3, 2).withBlock(8).withBlock(2))
+        .isEqualTo(Range.of(6, 2).withLocal(2, 1));
+    assertThatThrownBy(() -> Range.grid(1L << 40).withBlock(1L << 40)).hasMessageContaining("2^62");
+  }
 }

@@ -41,6 +41,7 @@ public record Manifest(Target target, List<KernelSignature> kernels, List<Export
   private static final int VERSION = 1;
   private static final String KERNEL = "kernel";
   private static final String FUNCTION = "function";
+  private static final String PACKED = "packed";
   private static final String START = "{gantry-manifest-";
   private static final Pattern EMBEDDED =
       Pattern.compile(Pattern.quote(START) + "(\\d{1,6});([\\w%.*+,:;-]*+)}");
@@ -122,7 +123,9 @@ public record Manifest(Target target, List<KernelSignature> kernels, List<Export
         + ":"
         + switch (parameter.type()) {
           case ScalarType scalar -> join(":", scalar, 1);
-          case DataType.Vector vector -> join(":", vector.component(), vector.length());
+          case DataType.Vector vector ->
+              join(":", vector.component(), vector.length())
+                  + (vector.packed() ? ":" + PACKED : "");
           case DataType.Struct struct -> join(":", "struct", struct.size(), struct.name());
         }
         + (parameter.supplied() == null ? "" : ":" + join(":", parameter.supplied().encode()));
@@ -171,14 +174,17 @@ public record Manifest(Target target, List<KernelSignature> kernels, List<Export
 
   private static Parameter parameter(int position, String[] fields) {
     int count = Objects.checkIndex(Integer.parseInt(fields[3]), Integer.MAX_VALUE);
+    boolean packed = count == 3 && fields.length > 4 && fields[4].equals(PACKED);
     DataType type =
         fields[2].equals("struct")
             ? new DataType.Struct(decode(fields[4]), count)
             : count == 1
                 ? ScalarType.named(fields[2]).orElseThrow()
                 : new DataType.Vector(
-                    ScalarType.named(fields[2]).orElseThrow(), Objects.checkIndex(count, 1025));
-    int rest = type instanceof DataType.Struct ? 5 : 4;
+                    ScalarType.named(fields[2]).orElseThrow(),
+                    Objects.checkIndex(count, 1025),
+                    packed);
+    int rest = type instanceof DataType.Struct || packed ? 5 : 4;
     return new Parameter(
         position,
         decode(fields[0]),

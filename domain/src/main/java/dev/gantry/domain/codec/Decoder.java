@@ -120,7 +120,7 @@ public final class Decoder {
     return switch (components) {
       case 0 -> new DataType.Struct(text(), (int) number());
       case 1 -> ScalarType.valueOf(text());
-      default -> new DataType.Vector(ScalarType.valueOf(text()), components);
+      default -> new DataType.Vector(ScalarType.valueOf(text()), components, flag());
     };
   }
 

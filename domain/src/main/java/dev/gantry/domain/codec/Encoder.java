@@ -130,7 +130,8 @@ public final class Encoder {
     number(parameter.position()).text(parameter.name()).text(parameter.kind().name());
     switch (parameter.type()) {
       case ScalarType scalar -> number(1).text(scalar.name());
-      case DataType.Vector vector -> number(vector.length()).text(vector.component().name());
+      case DataType.Vector vector ->
+          number(vector.length()).text(vector.component().name()).flag(vector.packed());
       case DataType.Struct struct -> number(0).text(struct.name()).number(struct.size());
     }
     optional(parameter.supplied(), (to, supplied) -> to.text(supplied.encode()));

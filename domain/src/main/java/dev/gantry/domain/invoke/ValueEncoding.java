@@ -32,7 +32,7 @@ public final class ValueEncoding {
     boolean suits =
         switch (type) {
           case ScalarType scalar -> put(scalar, value, bytes);
-          case DataType.Vector(ScalarType component, int length) ->
+          case DataType.Vector(ScalarType component, int length, _) ->
               value != null
                   && value.getClass().isArray()
                   && Array.getLength(value) == length
@@ -53,7 +53,7 @@ public final class ValueEncoding {
           (integer.size() == Long.BYTES ? "a Long or an Integer" : "an Integer")
               + " that fits "
               + integer;
-      case DataType.Vector(ScalarType component, int length) ->
+      case DataType.Vector(ScalarType component, int length, _) ->
           "an array of " + length + " " + component + " values";
       case DataType.Struct struct -> "a MemorySegment of " + struct.size() + " bytes";
     };
