@@ -61,26 +61,26 @@ final class ProgramCode {
     this.session = session;
     this.pipeline = pipeline;
     this.symbols = symbols;
-    request = new BuildRequest(session.target(), options, null);
+    Target target = session.targetFor(sources);
+    request = new BuildRequest(target, options, null);
     recorder = new BuildRecorder();
     List<Image> inputs =
         Inputs.toImages(
             sources.stream().map(ProgramCode::unwrapped).toList(),
             "this device",
             entry ->
-                pipeline.reaches(entry.kind(), session.loads(), session.target())
+                pipeline.reaches(entry.kind(), session.loads(), target)
                     ? session.fit(entry.target())
                     : Fit.NONE);
     inputs.forEach(this::requireFit);
-    Set<ImageKind> beforeCode = pipeline.kindsBeforeCodeGeneration(session.target());
+    Set<ImageKind> beforeCode = pipeline.kindsBeforeCodeGeneration(target);
     specializer =
         session
             .specializer()
             .filter(
                 _ ->
                     inputs.stream()
-                        .allMatch(
-                            input -> pipeline.reaches(input.kind(), beforeCode, session.target())))
+                        .allMatch(input -> pipeline.reaches(input.kind(), beforeCode, target)))
             .orElse(null);
     image =
         pipeline.build(

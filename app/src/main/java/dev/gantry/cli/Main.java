@@ -3,6 +3,7 @@ package dev.gantry.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gantry.Gantry;
+import dev.gantry.debug.CallLog;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.Source;
@@ -40,6 +41,7 @@ import picocli.CommandLine.ScopeType;
       InspectCommand.class,
       TargetsCommand.class,
       DevicesCommand.class,
+      SelfTestCommand.class,
       CacheCommand.class
     },
     exitCodeListHeading = "%nExit status:%n",
@@ -65,6 +67,12 @@ public final class Main {
       scope = ScopeType.INHERIT,
       description = "Add the back ends in a JAR, or in a folder of JARs that belong together.")
   List<Path> plugins = new ArrayList<>();
+
+  @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Log every call to a device.")
+  void debug(boolean on) {
+    System.setProperty(CallLog.PROPERTY, String.valueOf(on));
+    System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", "%5$s%6$s%n");
+  }
 
   @Option(
       names = "--trace",

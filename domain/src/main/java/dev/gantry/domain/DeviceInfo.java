@@ -12,4 +12,9 @@ public record DeviceInfo(String id, String name, @Nullable String reason) {
   public boolean available() {
     return reason == null;
   }
+
+  /** Returns the id of a runtime's device at some position. */
+  public static String idOf(String runtime, int index) {
+    return index == 0 ? runtime : runtime + ":" + index;
+  }
 }

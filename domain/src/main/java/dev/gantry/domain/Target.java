@@ -87,7 +87,7 @@ public record Target(String triple, String cpu, String features) implements Seri
       case "amdgcn" -> Family.AMDGPU;
       case "spirv64", "spirv32" -> Family.SPIRV;
       case "spir64", "spir" -> Family.PORTABLE;
-      case "vulkan", "metal", "nvptx", "r600", "spirv" -> Family.OTHER;
+      case "vulkan", "metal", "opencl", "nvptx", "r600", "spirv" -> Family.OTHER;
       default -> Family.CPU;
     };
   }

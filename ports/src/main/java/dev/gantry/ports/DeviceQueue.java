@@ -17,6 +17,11 @@ public interface DeviceQueue extends AutoCloseable {
     void finished(Duration deviceTime);
   }
 
+  /** Returns a queue that has the calling thread run each command, through the other ports. */
+  static DeviceQueue onHost() {
+    return new HostQueue();
+  }
+
   /**
    * Runs commands in order, each seeing the effects of those before it. It should submit them all
    * before it waits. When it returns or throws, the device is done with every one of them.

@@ -5,6 +5,7 @@ import dev.gantry.domain.Fit;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.MemoryKind;
+import dev.gantry.domain.Source;
 import dev.gantry.domain.Target;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -14,6 +15,11 @@ import java.util.Set;
 /** An open device. It is closed after everything that was made from it. */
 public interface DeviceSession extends AutoCloseable {
   Target target();
+
+  /** Returns the target to build some sources for, on a device that takes code for several. */
+  default Target targetFor(List<Source> sources) {
+    return target();
+  }
 
   /** Returns the kinds of image that {@link #load} takes. */
   Set<ImageKind> loads();
@@ -52,7 +58,7 @@ public interface DeviceSession extends AutoCloseable {
 
   /** Opens a queue. By default, the thread that is given the commands runs them one by one. */
   default DeviceQueue openQueue() {
-    return new HostQueue();
+    return DeviceQueue.onHost();
   }
 
   /**

@@ -1,0 +1,7 @@
+package dev.gantry;
+
+final class OpenClContractTest extends OnDeviceContract {
+  OpenClContractTest() {
+    super("opencl");
+  }
+}
