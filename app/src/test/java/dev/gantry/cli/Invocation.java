@@ -18,6 +18,10 @@ record Invocation(int status, String out, String err) {
         Arrays.stream(command.split(" ", -1))
             .map(word -> word.contains("%s") ? word.replace("%s", next.next().toString()) : word)
             .toArray(String[]::new);
+    return of(arguments);
+  }
+
+  static Invocation of(String[] arguments) {
     var out = new StringWriter();
     var err = new StringWriter();
     int status = Main.run(arguments, new PrintWriter(out), new PrintWriter(err));

@@ -15,6 +15,7 @@ import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Value;
 import dev.gantry.llvm.transform.BulkMemory;
 import dev.gantry.llvm.transform.SourceLines;
+import dev.gantry.ports.entry.AccessSite;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -4,6 +4,8 @@ import dev.gantry.llvm.builtins.Marker;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.Value;
+import dev.gantry.ports.entry.AccessSite;
+import dev.gantry.ports.entry.ObjectLabel;
 import java.util.List;
 import java.util.function.IntFunction;
 

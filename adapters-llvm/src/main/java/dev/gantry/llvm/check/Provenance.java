@@ -16,6 +16,7 @@ import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
+import dev.gantry.ports.entry.ObjectLabel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

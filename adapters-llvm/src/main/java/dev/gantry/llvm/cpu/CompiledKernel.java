@@ -4,14 +4,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.invoke.NativeCalls;
-import dev.gantry.llvm.abi.KernelLayout;
-import dev.gantry.llvm.abi.LaunchBlock;
+import dev.gantry.ports.entry.KernelLayout;
+import dev.gantry.ports.entry.Status;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 
 /** A kernel's entry point. The address is valid for as long as its module is open. */
-record CompiledKernel(
-    KernelSignature signature, MemorySegment entry, KernelLayout layout, LaunchBlock block) {
+record CompiledKernel(KernelSignature signature, MemorySegment entry, KernelLayout layout) {
   static CompiledKernel in(SymbolLookup library, KernelSignature signature) {
     long[] layout =
         library
@@ -22,8 +21,7 @@ record CompiledKernel(
     MemorySegment entry =
         MemorySegment.ofAddress(
             library.findOrThrow(KernelLayout.entrySymbol(signature.name())).address());
-    return new CompiledKernel(
-        signature, entry, KernelLayout.from(layout), new LaunchBlock(signature));
+    return new CompiledKernel(signature, entry, KernelLayout.from(layout));
   }
 
   /** Runs the groups from first up to end, and returns a {@link Status}. */

@@ -3,8 +3,8 @@ package dev.gantry.llvm.cpu;
 import dev.gantry.domain.LocalSizes;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Size;
-import dev.gantry.llvm.abi.KernelLayout;
 import dev.gantry.llvm.abi.LaunchFacts;
+import dev.gantry.ports.entry.KernelLayout;
 import java.util.List;
 
 /** Splits a range into the groups that the threads share out. */

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
-import dev.gantry.llvm.abi.LaunchBlock;
+import dev.gantry.ports.entry.LaunchBlock;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;

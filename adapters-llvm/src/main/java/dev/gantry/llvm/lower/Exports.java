@@ -1,12 +1,12 @@
 package dev.gantry.llvm.lower;
 
-import dev.gantry.llvm.abi.KernelLayout;
 import dev.gantry.llvm.builtins.BuiltinLibrary;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.GlobalVariable;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
+import dev.gantry.ports.entry.KernelLayout;
 import java.util.List;
 import java.util.Set;
 

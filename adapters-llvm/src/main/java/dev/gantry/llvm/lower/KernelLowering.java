@@ -3,7 +3,6 @@ package dev.gantry.llvm.lower;
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Target;
-import dev.gantry.llvm.abi.KernelLayout;
 import dev.gantry.llvm.abi.LaunchFacts;
 import dev.gantry.llvm.builtins.Marker;
 import dev.gantry.llvm.check.BoundsChecks;
@@ -28,6 +27,7 @@ import dev.gantry.llvm.vectorize.IfConversion;
 import dev.gantry.llvm.vectorize.Machine;
 import dev.gantry.llvm.vectorize.Region;
 import dev.gantry.llvm.vectorize.RowWalks;
+import dev.gantry.ports.entry.KernelLayout;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,12 +1,12 @@
 package dev.gantry.llvm.lower;
 
-import dev.gantry.llvm.abi.LaunchBlock;
 import dev.gantry.llvm.abi.LaunchFacts;
 import dev.gantry.llvm.builtins.Marker;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
+import dev.gantry.ports.entry.LaunchBlock;
 
 /** Builds the values that describe a work-item's launch: constants where the variant knows them. */
 record LaunchValues(Builder builder, LaunchFacts facts) {

@@ -4,8 +4,6 @@ import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.Size;
-import dev.gantry.llvm.abi.KernelLayout;
-import dev.gantry.llvm.abi.LaunchBlock;
 import dev.gantry.llvm.abi.LaunchFacts;
 import dev.gantry.llvm.analysis.Use;
 import dev.gantry.llvm.builtins.Marker;
@@ -18,6 +16,8 @@ import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
 import dev.gantry.llvm.vectorize.Gang;
+import dev.gantry.ports.entry.KernelLayout;
+import dev.gantry.ports.entry.LaunchBlock;
 import java.util.Optional;
 
 /**

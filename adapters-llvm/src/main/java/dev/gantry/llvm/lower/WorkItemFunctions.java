@@ -1,7 +1,6 @@
 package dev.gantry.llvm.lower;
 
 import dev.gantry.domain.Size;
-import dev.gantry.llvm.abi.LaunchBlock;
 import dev.gantry.llvm.builtins.Marker;
 import dev.gantry.llvm.builtins.Primitive;
 import dev.gantry.llvm.ir.Builder;
@@ -9,6 +8,7 @@ import dev.gantry.llvm.ir.Comparison;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.Value;
+import dev.gantry.ports.entry.LaunchBlock;
 
 /** Replaces the work-item functions and the barrier by markers and constants. */
 record WorkItemFunctions(Builder builder, LaunchValues launch) {

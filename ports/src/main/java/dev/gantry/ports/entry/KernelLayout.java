@@ -1,4 +1,4 @@
-package dev.gantry.llvm.abi;
+package dev.gantry.ports.entry;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,4 +1,4 @@
-package dev.gantry.llvm.cpu;
+package dev.gantry.ports.entry;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.util.stream.Collectors.joining;
@@ -6,23 +6,28 @@ import static java.util.stream.Collectors.joining;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.OutOfBoundsException;
-import dev.gantry.llvm.abi.FaultField;
-import dev.gantry.llvm.check.AccessSite;
-import dev.gantry.llvm.check.ObjectLabel;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 
 /** Turns the record that a failing kernel leaves into an exception. */
-final class FaultReport {
-  private final MemorySegment record;
+public final class FaultReport {
+  /** How many 8-byte fields the record has. Where pointers have 4 bytes, zero it before a run. */
+  public static final int LENGTH = FaultField.values().length;
 
-  private FaultReport(MemorySegment record) {
+  private final MemorySegment record;
+  private final LongFunction<String> textAt;
+
+  private FaultReport(MemorySegment record, LongFunction<String> textAt) {
     this.record = record;
+    this.textAt = textAt;
   }
 
-  static GantryException read(MemorySegment scratch, String kernel, int dimensions) {
-    return new FaultReport(scratch).toException(kernel, dimensions);
+  /** Takes the start of the scratch memory, and a way to read a C string where the code ran. */
+  public static GantryException read(
+      MemorySegment scratch, LongFunction<String> textAt, String kernel, int dimensions) {
+    return new FaultReport(scratch, textAt).toException(kernel, dimensions);
   }
 
   private GantryException toException(String kernel, int dimensions) {
@@ -87,6 +92,6 @@ final class FaultReport {
   }
 
   private String text(FaultField field) {
-    return MemorySegment.ofAddress(get(field)).reinterpret(Integer.MAX_VALUE).getString(0);
+    return textAt.apply(get(field));
   }
 }

@@ -1,4 +1,4 @@
-package dev.gantry.llvm.abi;
+package dev.gantry.ports.entry;
 
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;

@@ -1,4 +1,4 @@
-package dev.gantry.llvm.abi;
+package dev.gantry.ports.entry;
 
 /** What an entry point returns. */
 public final class Status {

@@ -1,4 +1,4 @@
-package dev.gantry.llvm.check;
+package dev.gantry.ports.entry;
 
 /** A buffer or an array, as the compiled code describes it to whoever reports a failed check. */
 public record ObjectLabel(String description, long elementSize) {
@@ -7,7 +7,7 @@ public record ObjectLabel(String description, long elementSize) {
     return new ObjectLabel(parts[1], Long.parseLong(parts[0]));
   }
 
-  String format() {
+  public String format() {
     return Math.max(elementSize, 1) + ":" + description;
   }
 }

@@ -1,4 +1,4 @@
-package dev.gantry.llvm.check;
+package dev.gantry.ports.entry;
 
 import static java.util.stream.Collectors.joining;
 
@@ -22,7 +22,7 @@ public record AccessSite(boolean write, List<SourceLocation> lines) {
             .toList());
   }
 
-  String format() {
+  public String format() {
     return (write ? "write" : "read")
         + lines.stream()
             .map(line -> "\n" + line.line() + ":" + line.file().replaceAll("\\R", " "))
