@@ -1,5 +1,6 @@
 package dev.gantry.llvm;
 
+import dev.gantry.llvm.codegen.GlslGenerator;
 import dev.gantry.llvm.codegen.LlvmCodeGenerator;
 import dev.gantry.llvm.cpu.CpuRuntime;
 import dev.gantry.llvm.frontend.CFrontEnd;
@@ -14,6 +15,7 @@ import dev.gantry.llvm.lld.LldForPlugins;
 import dev.gantry.llvm.lld.ObjectMerger;
 import dev.gantry.llvm.lld.SharedLibraryLinker;
 import dev.gantry.llvm.mlir.MlirFrontEnd;
+import dev.gantry.llvm.shader.GlslCompiler;
 import dev.gantry.llvm.targets.LlvmTargets;
 import dev.gantry.ports.ObjectLinker;
 import dev.gantry.ports.plugin.BackendModule;
@@ -37,6 +39,8 @@ public final class LlvmModule extends BackendModule {
             LlvmCodeGenerator.ToAssembly.class,
             LlvmCodeGenerator.ToText.class,
             LlvmCodeGenerator.ToBitcode.class,
+            GlslGenerator.class,
+            GlslCompiler.class,
             SharedLibraryLinker.class,
             AmdgpuLinker.class,
             ObjectMerger.class)

@@ -42,6 +42,11 @@ public record Address(Value root, List<Term> terms, long constant) {
     };
   }
 
+  /** Takes apart one address computation, whose root is then its own pointer operand. */
+  public static Address ofStep(Instruction step, DataLayout layout) {
+    return new Address(step.operand(0), List.of(), 0).indexedBy(step, layout);
+  }
+
   /** Builds the same offset from another root. */
   public Value build(Builder builder, Value newRoot) {
     Value pointer = newRoot;

@@ -183,7 +183,8 @@ public final class ControlFlow {
     return first;
   }
 
-  private Block dominatorOf(Block block) {
+  /** Returns the nearest block that every path to another goes through. */
+  public Block dominatorOf(Block block) {
     return requireNonNull(dominators.get(block));
   }
 

@@ -1,5 +1,8 @@
 package dev.gantry.llvm.builtins;
 
+import dev.gantry.domain.Size;
+import dev.gantry.llvm.ir.Builder;
+import dev.gantry.llvm.ir.Comparison;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
@@ -11,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
 /**
@@ -65,6 +69,27 @@ public enum Primitive {
       }
     }
     return users;
+  }
+
+  /**
+   * Builds its 64-bit value for an axis that may be chosen at run time. An axis that no range has
+   * has size 1 and id 0.
+   */
+  public Value alongAxis(Builder builder, Value axis, IntFunction<Value> along) {
+    Value result =
+        builder.int64(
+            switch (this) {
+              case GLOBAL_SIZE, LOCAL_SIZE, ENQUEUED_LOCAL_SIZE, GROUP_COUNT -> 1;
+              default -> 0;
+            });
+    for (int candidate = 0; candidate < Size.DIMENSIONS; candidate++) {
+      Value matches = builder.compare(Comparison.EQUAL, axis, candidate);
+      if (!matches.isNull()) {
+        Value value = builder.resize(along.apply(candidate), Long.SIZE, false);
+        result = matches.isConstant() ? value : builder.select(matches, value, result);
+      }
+    }
+    return result;
   }
 
   public List<Instruction> callsIn(IrModule module) {

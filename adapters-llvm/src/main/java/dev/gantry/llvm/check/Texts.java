@@ -2,6 +2,7 @@ package dev.gantry.llvm.check;
 
 import dev.gantry.llvm.ir.GlobalVariable;
 import dev.gantry.llvm.ir.IrModule;
+import dev.gantry.llvm.ir.Modifiers;
 import dev.gantry.llvm.ir.Symbol;
 import dev.gantry.llvm.ir.Value;
 import java.util.HashMap;
@@ -18,7 +19,11 @@ public final class Texts {
     this.module = module;
   }
 
-  static boolean isText(GlobalVariable variable) {
+  public static String contentOf(GlobalVariable text) {
+    return Modifiers.textOf(text.operand(0));
+  }
+
+  public static boolean isText(GlobalVariable variable) {
     return variable.name().startsWith(NAME);
   }
 

@@ -11,6 +11,7 @@ import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Target;
 import dev.gantry.domain.Variant;
 import dev.gantry.domain.binary.Manifest;
+import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.llvm.gpu.GpuLowering;
 import dev.gantry.llvm.gpu.SpirvLowering;
 import dev.gantry.llvm.ir.Context;
@@ -20,6 +21,7 @@ import dev.gantry.llvm.ir.TargetMachine;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
 import dev.gantry.llvm.lower.CpuLowering;
+import dev.gantry.llvm.shader.ShaderSource;
 import dev.gantry.llvm.stages.Stages;
 import dev.gantry.llvm.targets.Features;
 import dev.gantry.llvm.targets.HostTask;
@@ -55,6 +57,12 @@ public final class CodeGenerationTask implements WorkerTask {
             wanted.equals(ImageKind.TARGET_IR)
                 ? Bytes.utf8(module.toString())
                 : module.toBitcode());
+      }
+      if (ShaderAbi.isFor(target)) {
+        // The machine only runs the user's own passes.
+        var stages =
+            new Stages(module, TargetMachine.create(context, Target.parse("spirv64"), 0), build);
+        return kept.convertedTo(wanted, ShaderSource.of(kept, target, stages));
       }
       TargetMachine machine =
           TargetMachine.create(context, target, Math.min(options.optimization(), 2));

@@ -28,14 +28,18 @@ public final class SpirvModule {
    * length.
    */
   public static Bytes withText(Bytes module, Manifest manifest) {
+    return withNotes(
+        module,
+        manifest.kernels().stream()
+            .map(kernel -> new Manifest(manifest.target(), List.of(kernel), List.of()).format())
+            .toList());
+  }
+
+  /** Adds texts among the debug instructions. */
+  public static Bytes withNotes(Bytes module, List<String> notes) {
     int end = preambleOf(module).getLast();
     Bytes added =
-        manifest.kernels().stream()
-            .map(
-                kernel ->
-                    sourceExtension(
-                        new Manifest(manifest.target(), List.of(kernel), List.of()).format()))
-            .reduce(Bytes.EMPTY, Bytes::concat);
+        notes.stream().map(SpirvModule::sourceExtension).reduce(Bytes.EMPTY, Bytes::concat);
     return module.slice(0, end).concat(added).concat(module.slice(end, module.size()));
   }
 

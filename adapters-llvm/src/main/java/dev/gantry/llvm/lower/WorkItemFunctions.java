@@ -1,10 +1,8 @@
 package dev.gantry.llvm.lower;
 
-import dev.gantry.domain.Size;
 import dev.gantry.llvm.builtins.Marker;
 import dev.gantry.llvm.builtins.Primitive;
 import dev.gantry.llvm.ir.Builder;
-import dev.gantry.llvm.ir.Comparison;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.Value;
@@ -29,28 +27,13 @@ record WorkItemFunctions(Builder builder, LaunchValues launch) {
           case WORK_DIM -> call.replaceWith(launch.field(call.type(), LaunchBlock.DIMENSIONS));
           default ->
               call.replaceWith(
-                  builder.resize(alongAxis(primitive, call.operand(0)), call.type().bits(), false));
+                  builder.resize(
+                      primitive.alongAxis(builder, call.operand(0), axis -> along(primitive, axis)),
+                      call.type().bits(),
+                      false));
         }
       }
     }
-  }
-
-  /** An axis that the range does not have has size 1 and id 0. */
-  private Value alongAxis(Primitive primitive, Value axis) {
-    Value result =
-        builder.int64(
-            switch (primitive) {
-              case GLOBAL_SIZE, LOCAL_SIZE, ENQUEUED_LOCAL_SIZE, GROUP_COUNT -> 1;
-              default -> 0;
-            });
-    for (int candidate = 0; candidate < Size.DIMENSIONS; candidate++) {
-      Value matches = builder.compare(Comparison.EQUAL, axis, candidate);
-      if (!matches.isNull()) {
-        Value value = builder.resize(along(primitive, candidate), Long.SIZE, false);
-        result = matches.isConstant() ? value : builder.select(matches, value, result);
-      }
-    }
-    return result;
   }
 
   private Value along(Primitive primitive, int axis) {

@@ -86,9 +86,9 @@ public final class BulkMemory {
     Value source = call.operand(1);
     Value data;
     if (source.type().isPointer()) {
-      data =
-          SourceLines.copy(
-              call, builder.load(type, builder.advance(source, index, bits / Byte.SIZE)));
+      Instruction load = builder.load(type, builder.advance(source, index, bits / Byte.SIZE));
+      load.setAlignment((int) Math.min(bits / Byte.SIZE, call.argumentAlignment(1)));
+      data = SourceLines.copy(call, load);
     } else {
       Value pattern =
           builder.multiply(
@@ -96,6 +96,7 @@ public final class BulkMemory {
       data = type.isVector() ? builder.splat(pattern, type.length()) : pattern;
     }
     SourceLines.copy(
-        call, builder.store(data, builder.advance(call.operand(0), index, bits / Byte.SIZE)));
+            call, builder.store(data, builder.advance(call.operand(0), index, bits / Byte.SIZE)))
+        .setAlignment(bits / Byte.SIZE);
   }
 }
