@@ -23,6 +23,7 @@ final class Code {
   private final Map<ShaderAbi.Feature, SourceLocation> needs =
       new EnumMap<>(ShaderAbi.Feature.class);
   private SourceLocation location = SourceLocation.UNKNOWN;
+  private boolean loops;
   private int variables;
   private int depth = 1;
 
@@ -115,7 +116,12 @@ final class Code {
   }
 
   void loop(Runnable content) {
+    loops = true;
     block("for (;;)", content);
+  }
+
+  boolean hasLoops() {
+    return loops;
   }
 
   String function(String name) {

@@ -1,18 +1,19 @@
 package dev.gantry.llvm.shader;
 
+import dev.gantry.domain.SourceLocation;
 import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.domain.shader.ShaderKernel;
 import dev.gantry.domain.shader.ShaderStatus;
 import dev.gantry.llvm.builtins.Marker;
-import dev.gantry.llvm.check.AccessSite;
 import dev.gantry.llvm.check.Check;
-import dev.gantry.llvm.check.ObjectLabel;
 import dev.gantry.llvm.check.Texts;
 import dev.gantry.llvm.ir.GlobalVariable;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Opcode;
+import dev.gantry.ports.entry.AccessSite;
+import dev.gantry.ports.entry.ObjectLabel;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,6 +29,7 @@ final class Failures {
   private final LaunchFields fields;
   private final Places places;
   private final boolean possible;
+
   private final List<ShaderKernel.Site> sites = new ArrayList<>();
   private final List<ShaderKernel.MemoryObject> objects = new ArrayList<>();
 
@@ -46,14 +48,10 @@ final class Failures {
     possible =
         kernel.instructions(Opcode.CALL).stream()
             .anyMatch(call -> Marker.CHECK.marks(call) || isTrap(call));
-    if (possible) {
-      code.declare("bool " + ALIVE + " = true;");
-      code.declare("uint failedSite = 0u, failedObject = 0u;");
-      code.declare("uint64_t failedSize = 0ul, failedOffset = 0ul;");
-    } else {
-      sites.clear();
-      objects.clear();
-    }
+
+    code.declare("bool " + ALIVE + " = true;");
+    code.declare("uint failedSite = 0u, failedObject = 0u;");
+    code.declare("uint64_t failedSize = 0ul, failedOffset = 0ul;");
   }
 
   static boolean isTrap(Instruction call) {
@@ -110,7 +108,9 @@ final class Failures {
    * pay for each store, also where no lane performs it.
    */
   void report() {
-    if (!possible) {
+    if (code.hasLoops()) {
+      detectCutLoops();
+    } else if (!possible) {
       return;
     }
     code.when(
@@ -156,6 +156,32 @@ final class Failures {
 
   List<ShaderKernel.MemoryObject> objects() {
     return objects;
+  }
+
+  /**
+   * The driver counts iterations over all loops, and once past its limit runs each body just once.
+   * So one more loop, whose count it cannot foresee, tells whether any was cut.
+   */
+  private void detectCutLoops() {
+    sites.add(new ShaderKernel.Site(ShaderKernel.Action.LOOP, SourceLocation.UNKNOWN));
+    code.when(
+        "LIMITED_LOOPS != 0u",
+        () -> {
+          Scalar two =
+              code.let(Form.INT, "2u + (" + fields.word(ShaderAbi.Fact.STATUS, 0, 0) + " & 1u)");
+          Scalar count = code.let(Form.INT, "0u");
+          code.line("do " + count + "++; while (" + count + " < " + two + ");");
+          code.line(
+              "if ("
+                  + count
+                  + " != "
+                  + two
+                  + ") { "
+                  + ALIVE
+                  + " = false; failedSite = "
+                  + sites.size()
+                  + "u; }");
+        });
   }
 
   private String valueOf(ShaderStatus field) {

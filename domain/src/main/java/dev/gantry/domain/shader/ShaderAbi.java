@@ -47,7 +47,9 @@ public final class ShaderAbi {
     /** 1 if the driver's {@code fma} rounds once. With 0, the shader computes it in other ways. */
     FUSED_FMA,
     /** 1 if the driver's division and square root round correctly. With 0, they are refined. */
-    EXACT_DIVISION
+    EXACT_DIVISION,
+    /** 1 if the driver may cut loops short, which the shader must then detect and report. */
+    LIMITED_LOOPS
   }
 
   /** What the block can hold. Each is a 64-bit integer, unless it says otherwise. */

@@ -30,7 +30,9 @@ public record ShaderKernel(
   public enum Action {
     READ,
     WRITE,
-    TRAP
+    TRAP,
+    /** Running a loop that the driver cut short. */
+    LOOP
   }
 
   /** A place where a kernel can fail. */

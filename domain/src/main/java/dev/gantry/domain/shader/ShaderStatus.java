@@ -3,6 +3,7 @@ package dev.gantry.domain.shader;
 import static java.util.stream.Collectors.joining;
 
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
 import dev.gantry.domain.OutOfBoundsException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -35,6 +36,9 @@ public enum ShaderStatus {
       return;
     }
     ShaderKernel.Site site = kernel.sites().get((int) SITE.in(status) - 1);
+    if (site.action() == ShaderKernel.Action.LOOP) {
+      throw loopsCutShort(kernel.name());
+    }
     List<Long> workItem =
         Stream.of(ID_X, ID_Y, ID_Z).limit(dimensions).map(id -> id.in(status)).toList();
     if (site.action() == ShaderKernel.Action.TRAP) {
@@ -57,6 +61,15 @@ public enum ShaderStatus {
             size / object.elementSize(),
             workItem,
             site.location()));
+  }
+
+  /** Returns the error for a kernel that ran into the limit of some versions of lavapipe. */
+  public static GantryException loopsCutShort(String kernel) {
+    return ErrorCode.KERNEL_FAILED.error(
+        "kernel '"
+            + kernel
+            + "' has no valid result: this driver ends a work-item's loops after 65,535 iterations"
+            + " in all; use a newer Mesa or another device, or give each work-item less to do");
   }
 
   private long in(MemorySegment status) {

@@ -10,6 +10,17 @@ import dev.gantry.domain.shader.ShaderAbi;
  * @param maxGroups the most work-groups that one dispatch can have along each axis
  * @param fusedFma see {@link ShaderAbi.Constant#FUSED_FMA}
  * @param exactDivision see {@link ShaderAbi.Constant#EXACT_DIVISION}
+ * @param limitedLoops see {@link ShaderAbi.Constant#LIMITED_LOOPS}
  */
 public record ShaderLimits(
-    DeviceProperties properties, Size maxGroups, boolean fusedFma, boolean exactDivision) {}
+    DeviceProperties properties,
+    Size maxGroups,
+    boolean fusedFma,
+    boolean exactDivision,
+    boolean limitedLoops) {
+  /** Describes a device that runs every loop to its end. */
+  public ShaderLimits(
+      DeviceProperties properties, Size maxGroups, boolean fusedFma, boolean exactDivision) {
+    this(properties, maxGroups, fusedFma, exactDivision, false);
+  }
+}
