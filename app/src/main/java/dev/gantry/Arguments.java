@@ -11,6 +11,7 @@ import dev.gantry.lifetime.Guard;
 import dev.gantry.lifetime.Lifetime;
 import dev.gantry.ports.Argument;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -65,6 +66,11 @@ final class Arguments {
   /** Adds the argument of the next parameter that the source does not declare. */
   void supply(Parameter parameter, Buffer buffer) {
     checked.add(checkBuffer(parameter, buffer));
+  }
+
+  /** Takes variable arguments, of which a lone null arrives as the array itself. */
+  static List<@Nullable Object> listOf(@Nullable Object @Nullable [] values) {
+    return values == null ? Collections.singletonList(null) : Arrays.asList(values);
   }
 
   List<Argument> forDevice() {

@@ -10,11 +10,13 @@ import dev.gantry.domain.GantryException;
 import dev.gantry.domain.MemoryKind;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Source;
+import dev.gantry.domain.Target;
 import dev.gantry.lifetime.Lifetime;
 import dev.gantry.pipeline.Pipeline;
 import dev.gantry.ports.DeviceSession;
 import dev.gantry.ports.SymbolResolver;
 import dev.gantry.profile.Profiler;
+import dev.gantry.tuning.Tunings;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
@@ -29,6 +31,7 @@ public final class Device {
   private final Pipeline pipeline;
   private final SymbolResolver symbols;
   private final Profiler profiler;
+  private final Tunings tunings;
   private final DirectQueues directQueues;
   private final MemoryPool pool;
   private final Lifetime lifetime;
@@ -39,7 +42,9 @@ public final class Device {
       Pipeline pipeline,
       SymbolResolver symbols,
       Profiler profiler,
+      Tunings tunings,
       Lifetime owner) {
+    this.tunings = tunings;
     this.profiler = profiler;
     this.info = info;
     this.session = CallLog.around(info.id(), session);
@@ -71,15 +76,11 @@ public final class Device {
 
   /**
    * Compiles and links sources. The CPU device generates a kernel's machine code when that kernel
-   * is first bound or run, to suit the launch.
+   * is first bound or run, to suit the launch. Launches use what a {@link Tuner} has stored for
+   * them.
    */
   public Program build(BuildOptions options, Source... sources) {
-    return lifetime.use(
-        () ->
-            new Program(
-                this,
-                new ProgramCode(session, pipeline, symbols, options, List.of(sources)),
-                lifetime));
+    return TunedLaunches.build(new Builds(this, options, List.of(sources)));
   }
 
   /** Opens a queue, which runs work in order while the caller goes on. */
@@ -197,6 +198,32 @@ public final class Device {
   @Override
   public String toString() {
     return info.id();
+  }
+
+  Program buildAsGiven(BuildOptions options, List<Source> sources) {
+    return build(options, sources, lifetime);
+  }
+
+  /** Builds a program that reports through another, and closes with it. */
+  Program buildWithin(Program owner, BuildOptions options, List<Source> sources) {
+    Program part = build(options, sources, owner.lifetime());
+    owner.code().recorder().include(part.code().recorder());
+    return part;
+  }
+
+  private Program build(BuildOptions options, List<Source> sources, Lifetime owner) {
+    return owner.use(
+        () ->
+            new Program(
+                this, new ProgramCode(session, pipeline, symbols, options, sources), owner));
+  }
+
+  Target target() {
+    return session.target();
+  }
+
+  Tunings tunings() {
+    return tunings;
   }
 
   Profiler profiler() {

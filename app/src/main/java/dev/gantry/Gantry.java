@@ -4,8 +4,10 @@ import com.google.inject.CreationException;
 import com.google.inject.Inject;
 import com.google.inject.ProvisionException;
 import com.google.inject.Singleton;
+import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.DeviceInfo;
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Source;
 import dev.gantry.jit.HostRuntime;
@@ -27,6 +29,7 @@ import dev.gantry.ports.SymbolResolver;
 import dev.gantry.ports.TargetCatalog;
 import dev.gantry.ports.plugin.BackendModule;
 import dev.gantry.profile.Profiler;
+import dev.gantry.tuning.Tunings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +68,7 @@ public final class Gantry implements AutoCloseable {
   private final ModuleLoader modules;
   private final HostRuntime hostRuntime;
   private final Profiler profiler;
+  private final Tunings tunings;
 
   @Inject
   Gantry(
@@ -79,7 +83,9 @@ public final class Gantry implements AutoCloseable {
       Pipeline pipeline,
       HostRuntime runtime,
       Profiler profiler,
+      Tunings tunings,
       ShutdownActions shutdown) {
+    this.tunings = tunings;
     this.runtimes = runtimes;
     this.fileTypes = fileTypes;
     this.pipeline = pipeline;
@@ -174,6 +180,16 @@ public final class Gantry implements AutoCloseable {
                 parts.group(1) + ":" + index, _ -> openDevice(id, parts.group(1), index)));
   }
 
+  /** Returns a tuner for a kernel of some sources, as a device builds them with some options. */
+  public Tuner tuner(Device device, BuildOptions options, Source... sources) {
+    return new Tuner(new Builds(device, options, List.of(sources)), this::cpuIfAvailable);
+  }
+
+  /** Returns the stored tunings, to list or remove them. */
+  public Tunings tunings() {
+    return tunings;
+  }
+
   /** Returns the compiler, which needs no device. */
   public Compiler compiler() {
     return compiler;
@@ -210,6 +226,18 @@ public final class Gantry implements AutoCloseable {
 
   private Device openDevice(String id, String family, int index) {
     Runtimes.Opened device = runtimes.open(id, family, index);
-    return new Device(device.info(), device.session(), pipeline, symbols, profiler, lifetime);
+    return new Device(
+        device.info(), device.session(), pipeline, symbols, profiler, tunings, lifetime);
+  }
+
+  private Optional<Device> cpuIfAvailable() {
+    try {
+      return Optional.of(device("cpu"));
+    } catch (GantryException e) {
+      if (e.code() != ErrorCode.DEVICE_UNAVAILABLE) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 }

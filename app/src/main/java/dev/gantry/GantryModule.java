@@ -21,10 +21,12 @@ import dev.gantry.ports.SymbolResolver;
 import dev.gantry.ports.TargetCatalog;
 import dev.gantry.ports.ToolRunner;
 import dev.gantry.tools.ProcessRunner;
+import dev.gantry.tuning.Tunings;
 
 /**
  * Binds {@link Gantry}, for an application's own injector. Install the modules of the wanted back
- * ends beside it. To store compiled code elsewhere, override the binding of {@link Cache}.
+ * ends beside it. To store compiled code elsewhere, override the binding of {@link Cache}, and for
+ * tunings that of {@link Tunings}.
  */
 public final class GantryModule extends AbstractModule {
   @Override
@@ -46,6 +48,7 @@ public final class GantryModule extends AbstractModule {
     bind(ToolRunner.class).toInstance(new ProcessRunner());
     bind(Shutdown.class).to(ShutdownActions.class);
     bind(StepCheck.class).asEagerSingleton();
+    bind(Tunings.class).toInstance(Tunings.forUser());
     bind(Gantry.class);
   }
 }

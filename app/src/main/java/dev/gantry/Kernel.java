@@ -7,10 +7,11 @@ import dev.gantry.domain.LocalSizes;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Size;
 import dev.gantry.lifetime.Guard;
+import dev.gantry.ports.Argument;
 import dev.gantry.profile.Activity;
+import dev.gantry.tuning.LaunchKey;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
-import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -52,16 +53,15 @@ public final class Kernel {
 
   /** Checks a range and arguments once, and compiles what they need, for any number of runs. */
   public Launch bind(Range range, @Nullable Object... arguments) {
-    Range checked = signature.check(range);
-    if (checked.local() != null) {
-      requireWithinLimits(checked.local(), checked.global());
-    }
-    // A lone null arrives as the array itself.
-    var bound =
-        new Arguments(
-            signature(),
-            program.device(),
-            arguments == null ? Collections.singletonList(null) : Arrays.asList(arguments));
+    TunedLaunches tunings = program.tunings();
+    return tunings == null
+        ? bindAsGiven(range, Arguments.listOf(arguments))
+        : tunings.bind(this, range, Arguments.listOf(arguments));
+  }
+
+  Launch bindAsGiven(Range range, List<@Nullable Object> arguments) {
+    Range checked = check(range);
+    var bound = new Arguments(signature(), program.device(), arguments);
     program.supply(signature, bound);
     Guard guard = bound.guardWith(program.lifetime());
     guard.acquire();
@@ -100,6 +100,26 @@ public final class Kernel {
   @Override
   public String toString() {
     return signature().toString();
+  }
+
+  /** Returns the range to launch, or refuses it. */
+  Range check(Range range) {
+    Range checked = signature.check(range);
+    if (checked.local() != null) {
+      requireWithinLimits(checked.local(), checked.global());
+    }
+    return checked;
+  }
+
+  /** Whether it prints or uses program-scope variables. */
+  boolean hasHiddenParameters() {
+    return !signature.equals(signature.declared());
+  }
+
+  /** Checks arguments, and returns what a tuning knows of their launch. */
+  LaunchKey keyOf(Range range, List<@Nullable Object> arguments) {
+    List<Argument> checked = new Arguments(signature(), program.device(), arguments).forDevice();
+    return new LaunchKey(name(), range, ArgumentWords.of(checked, arguments));
   }
 
   private void requireWithinLimits(Size local, Size global) {

@@ -12,6 +12,7 @@ import dev.gantry.domain.Supplied;
 import dev.gantry.lifetime.Lifetime;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Kernels that have been built for a device. It closes with its {@link Gantry} at the latest. */
 public final class Program implements AutoCloseable {
@@ -20,6 +21,9 @@ public final class Program implements AutoCloseable {
   private final ProgramVariables variables;
   private final Printer printer;
   private final Lifetime lifetime;
+
+  /** Set before the program is handed out, if it has any. */
+  private @Nullable TunedLaunches tunings;
 
   Program(Device device, ProgramCode code, Lifetime owner) {
     this.device = device;
@@ -108,6 +112,14 @@ public final class Program implements AutoCloseable {
 
   Lifetime lifetime() {
     return lifetime;
+  }
+
+  void use(TunedLaunches tunings) {
+    this.tunings = tunings;
+  }
+
+  @Nullable TunedLaunches tunings() {
+    return tunings;
   }
 
   Printer printer() {

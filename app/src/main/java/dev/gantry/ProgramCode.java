@@ -127,6 +127,10 @@ final class ProgramCode {
     return whole == null ? Optional.empty() : whole.global(name);
   }
 
+  BuildRecorder recorder() {
+    return recorder;
+  }
+
   BuildReport report() {
     return recorder.report();
   }

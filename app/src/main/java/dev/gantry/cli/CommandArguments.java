@@ -7,6 +7,7 @@ import dev.gantry.Device;
 import dev.gantry.data.ArrayData;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
+import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,6 +52,11 @@ final class CommandArguments {
     }
     parameters.forEach(
         parameter -> values.add(read(parameter, requireNonNull(texts.get(parameter)), device)));
+  }
+
+  static CommandArguments of(KernelSignature kernel, Device device, List<String> options) {
+    return new CommandArguments(
+        "kernel '" + kernel.name() + "'", kernel.parameters(), device, options);
   }
 
   @Nullable Object[] values() {

@@ -32,6 +32,8 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       RunCommand.class,
+      TuneCommand.class,
+      TuningsCommand.class,
       CallCommand.class,
       CompileCommand.class,
       LinkCommand.class,

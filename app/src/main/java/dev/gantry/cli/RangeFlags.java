@@ -76,7 +76,7 @@ final class RangeFlags {
         .toList();
   }
 
-  private static long[] sizes(String option, String text) {
+  static long[] sizes(String option, String text) {
     try {
       return Arrays.stream(text.split(",", -1))
           .map(String::strip)

@@ -7,19 +7,16 @@ import dev.gantry.Launch;
 import dev.gantry.Program;
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Source;
 import java.io.PrintWriter;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code gantry run}. */
 @Command(
@@ -46,18 +43,7 @@ import picocli.CommandLine.Parameters;
 final class RunCommand extends Subcommand {
   private static final int MAX_REPEAT = 10_000_000;
 
-  @Parameters(paramLabel = "FILE", arity = "1..*", description = BuildCommand.INPUTS)
-  List<Path> files = new ArrayList<>();
-
-  @Option(
-      names = "--kernel",
-      paramLabel = "NAME",
-      description = "The kernel, if there are several.")
-  @Nullable String kernelName;
-
-  @Option(names = "--device", paramLabel = "ID", description = "Where to run. Default: cpu.")
-  String deviceId = "cpu";
-
+  @Mixin KernelFlags chosen = new KernelFlags();
   @Mixin RangeFlags shape = new RangeFlags();
 
   @Mixin ArgumentFlags data = new ArgumentFlags();
@@ -68,35 +54,36 @@ final class RunCommand extends Subcommand {
   @Option(names = "--json", description = "Print one JSON object, with the times.")
   boolean json;
 
+  @Option(names = "--no-tuning", description = "Ignore what 'gantry tune' has stored.")
+  boolean noTuning;
+
   @Mixin BuildFlags build = new BuildFlags();
 
   @Override
   public void run() {
-    if (repeat < 0 || repeat > MAX_REPEAT) {
-      throw ErrorCode.INVALID_ARGUMENT.error(
-          "--repeat takes 0 to " + MAX_REPEAT + ", not " + repeat);
-    }
+    requireRepeat(repeat, 0);
     Range range = shape.toRange();
+    String kernelName = chosen.kernelName;
     BuildOptions options = build.toOptionsFor(kernelName);
-    Source[] sources = files.stream().map(Source::of).toArray(Source[]::new);
+    options = noTuning ? options.withTunings(false) : options;
     try (Gantry gantry = main().open()) {
-      Device device = gantry.device(deviceId);
+      Source[] sources = chosen.sources(gantry);
+      Device device = gantry.device(chosen.deviceId);
       long start = System.nanoTime();
       Program program = device.build(options, sources);
       double buildMillis = millisSince(start);
-      program.report().warnings().forEach(err()::println);
+      List<String> warnings = program.report().warnings();
+      warnings.forEach(err()::println);
 
       Kernel kernel = kernelName == null ? program.kernel() : program.kernel(kernelName);
-      var given =
-          new CommandArguments(
-              "kernel '" + kernel.name() + "'",
-              kernel.signature().parameters(),
-              device,
-              shape.withShared(kernel.signature(), data.arguments));
-      var outputs = new Outputs(given, data.saves, data.prints, files);
+      KernelSignature signature = kernel.signature();
+      CommandArguments given =
+          CommandArguments.of(signature, device, shape.withShared(signature, data.arguments));
+      var outputs = new Outputs(given, data.saves, data.prints, chosen.files);
       start = System.nanoTime();
       Launch launch = kernel.bind(range, given.values());
       buildMillis += millisSince(start);
+      program.report().warnings().stream().skip(warnings.size()).forEach(err()::println);
       build.print(program.report(), err());
 
       var summary =
@@ -105,6 +92,13 @@ final class RunCommand extends Subcommand {
               .add("cache", program.report().fromCache() ? "hit" : "miss")
               .add("buildMs", buildMillis);
       launchAndReport(program, launch, outputs, summary);
+    }
+  }
+
+  static void requireRepeat(int repeat, int least) {
+    if (repeat < least || repeat > MAX_REPEAT) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "--repeat takes " + least + " to " + MAX_REPEAT + ", not " + repeat);
     }
   }
 

@@ -8,11 +8,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Adds up the reports of the steps that have run for one program. */
 public final class BuildRecorder {
   private final List<BuildReport> steps = new CopyOnWriteArrayList<>();
-
+  private final List<BuildRecorder> parts = new CopyOnWriteArrayList<>();
   private final Set<Path> files = ConcurrentHashMap.newKeySet();
   private volatile boolean tracked = true;
 
@@ -22,9 +23,10 @@ public final class BuildRecorder {
   }
 
   public BuildReport report() {
-    List<BuildReport> all = List.copyOf(steps);
+    List<BuildReport> all =
+        Stream.concat(steps.stream(), parts.stream().map(BuildRecorder::report)).toList();
     return new BuildReport(
-        joined(all, BuildReport::warnings),
+        joined(all, BuildReport::warnings).stream().distinct().toList(),
         joined(all, BuildReport::log),
         joined(all, BuildReport::timings),
         all.stream().allMatch(BuildReport::fromCache));
@@ -32,6 +34,15 @@ public final class BuildRecorder {
 
   public void warn(String message) {
     add(new BuildReport(List.of(message), List.of(), List.of(), true));
+  }
+
+  public void log(String line) {
+    add(new BuildReport(List.of(), List.of(line), List.of(), true));
+  }
+
+  /** Makes all that another build reports, now or later, a part of this one's report. */
+  public void include(BuildRecorder part) {
+    parts.add(part);
   }
 
   void read(Set<Path> dependencies, boolean nothingElse) {

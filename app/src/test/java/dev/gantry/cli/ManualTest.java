@@ -34,6 +34,7 @@ public final class ManualTest {
                 "--enable-native-access=ALL-UNNAMED",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                "-Dgantry.tunings.dir=tunings",
                 "-cp",
                 System.getProperty("java.class.path"),
                 ManualTest.class.getName(),

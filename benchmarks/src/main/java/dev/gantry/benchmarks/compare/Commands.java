@@ -30,13 +30,14 @@ final class Commands {
       List.of(
           List.of("`run`", "run " + SAXPY + " --save y=@/out.npy"),
           List.of("`run --no-cache`", "run " + SAXPY + " --save y=@/out.npy --no-cache"),
+          List.of("`tune`", "tune " + SAXPY + " --try-vector-width 8,16"),
           List.of(
               "`call`",
               "call --library c --function strnlen --returns ulong --arg 0=uchar:@/SIZE.bin"
                   + " --arg 1=ulong:COUNT"));
 
   private static final List<String> WITHOUT_INPUT =
-      List.of("devices", "targets", "cache info", "cache clear");
+      List.of("devices", "targets", "tunings", "selftest", "cache info", "cache clear");
 
   private final Markdown report;
   private final String launcher;
@@ -92,6 +93,7 @@ final class Commands {
         new ProcessBuilder(Stream.concat(Stream.of(launcher), arguments).toList())
             .redirectOutput(ProcessBuilder.Redirect.DISCARD);
     process.environment().put("GANTRY_CACHE_DIR", scratch.resolve("cache").toString());
+    process.environment().put("GANTRY_TUNINGS_DIR", scratch.resolve("tunings").toString());
     return Markdown.number(Stopwatch.warmMedianMillis(() -> run(process)));
   }
 

@@ -21,7 +21,7 @@ record Contender(String name, Role role, Device device, BuildOptions options) {
 
   /** Returns the contenders. The last is the one whose results count as right. */
   static List<Contender> lineUp(Device cpu, boolean unchecked, List<Device> peers) {
-    BuildOptions options = BuildOptions.defaults();
+    BuildOptions options = BuildOptions.defaults().withTunings(false);
     List<Contender> all = new ArrayList<>();
     all.add(new Contender("Gantry", Role.GANTRY, cpu, options));
     if (unchecked) {

@@ -17,16 +17,26 @@ public final class Folders {
 
   /** Returns the folder that an environment variable names, or else one in the user's cache. */
   public static Path forUser(String variable, String name) {
+    return forUser(variable, "XDG_CACHE_HOME", "LOCALAPPDATA", ".cache", name);
+  }
+
+  /** Does the same for what must outlive a cache, which is among the user's data. */
+  public static Path forUserData(String variable, String name) {
+    return forUser(variable, "XDG_DATA_HOME", "APPDATA", ".local/share", name);
+  }
+
+  private static Path forUser(
+      String variable, String onUnix, String onWindows, String inHome, String name) {
     return setting(variable)
         .orElseGet(
             () ->
-                setting("XDG_CACHE_HOME")
-                    .or(() -> setting("LOCALAPPDATA"))
+                setting(onUnix)
+                    .or(() -> setting(onWindows))
                     .orElseGet(
                         () ->
                             setting("HOME")
                                 .orElse(Path.of(System.getProperty("user.home")))
-                                .resolve(".cache"))
+                                .resolve(inHome))
                     .resolve("gantry", name));
   }
 
