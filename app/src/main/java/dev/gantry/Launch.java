@@ -1,5 +1,6 @@
 package dev.gantry;
 
+import dev.gantry.domain.ErrorCode;
 import dev.gantry.lifetime.Guard;
 import dev.gantry.ports.Command;
 import dev.gantry.ports.DeviceLaunch;
@@ -41,19 +42,21 @@ public final class Launch {
 
   /**
    * Runs the kernel and waits for it. If it fails, the buffers hold whatever it had written by
-   * then. Interrupting the thread stops a long launch between work-groups.
+   * then. On the CPU, interrupting the thread stops the kernel.
    */
   public void run() {
-    guard.acquire();
-    try {
-      if (launch != null && printer != null) {
-        printer.accept(() -> runTimed(launch));
-      } else if (launch != null) {
-        runTimed(launch);
-      }
-    } finally {
-      guard.release();
+    runWithin(null);
+  }
+
+  /**
+   * Runs the kernel, and stops it with {@link ErrorCode#TIMED_OUT} if it is not done in time. A
+   * device that cannot stop a kernel refuses to start it.
+   */
+  public void run(Duration limit) {
+    if (!limit.isPositive()) {
+      throw ErrorCode.INVALID_ARGUMENT.error("a time limit must be positive, not " + limit);
     }
+    runWithin(limit);
   }
 
   Activity activity() {
@@ -77,17 +80,38 @@ public final class Launch {
     }
   }
 
-  private void runTimed(DeviceLaunch launch) {
+  private void runWithin(@Nullable Duration limit) {
+    guard.acquire();
+    try {
+      if (launch != null && printer != null) {
+        printer.accept(() -> runTimed(launch, limit));
+      } else if (launch != null) {
+        runTimed(launch, limit);
+      }
+    } finally {
+      guard.release();
+    }
+  }
+
+  private void runTimed(DeviceLaunch launch, @Nullable Duration limit) {
     Timeline timeline = device.profiler().timeline();
     if (!device.profiler().isEnabled() && !timeline.isOn()) {
-      launch.run();
+      execute(launch, limit);
       return;
     }
     long start = System.nanoTime();
     try {
-      timeline.run(activity, launch::run);
+      timeline.run(activity, () -> execute(launch, limit));
     } finally {
       count(Duration.ofNanos(System.nanoTime() - start));
+    }
+  }
+
+  private static void execute(DeviceLaunch launch, @Nullable Duration limit) {
+    if (limit == null) {
+      launch.run();
+    } else {
+      launch.run(limit);
     }
   }
 }

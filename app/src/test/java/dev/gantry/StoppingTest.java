@@ -3,9 +3,16 @@ package dev.gantry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Range;
+import dev.gantry.domain.Source;
+import dev.gantry.domain.Target;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,6 +39,42 @@ final class StoppingTest extends OnCpu {
 
     assertFails(ErrorCode.CANCELLED, launch::run, "kernel 'k' was interrupted");
     assertThat(Thread.interrupted()).isTrue();
+  }
+
+  @Test
+  void aTimeLimitStopsOnlyALaunchThatIsLate() {
+    Launch endless = bind("while (data[0] == 0);");
+    assertFails(
+        ErrorCode.TIMED_OUT, () -> endless.run(Duration.ofMillis(20)), "time limit of 20 ms");
+    assertThat(Thread.interrupted()).isFalse();
+
+    Buffer out = ints(1);
+    compile("kernel void k(global int *out) { *out = 1; }")
+        .bind(Range.of(1), out)
+        .run(ChronoUnit.FOREVER.getDuration());
+    assertThat(out.toIntArray()).containsExactly(1);
+    assertFails(ErrorCode.INVALID_ARGUMENT, () -> endless.run(Duration.ZERO), "positive");
+  }
+
+  @Test
+  void anEndlessLoopStopsInVectorCodeAndInALibrary() {
+    Source source =
+        Source.openCl(
+            "kernel void k(global int *data) { uint x = data[get_global_id(0)] + get_global_id(0);"
+                + " while (x != 1000001) x *= 2; data[get_global_id(0)] = x; }");
+    for (Program program :
+        List.of(
+            cpu().build(DEFAULTS.withVectorWidth(16), source),
+            cpu()
+                .build(
+                    Source.of(
+                        "k.so",
+                        compiler()
+                            .compile(Target.HOST, ImageKind.SHARED_LIBRARY, DEFAULTS, source)
+                            .content())))) {
+      Launch launch = program.kernel().bind(Range.of(64), ints(64));
+      assertFails(ErrorCode.TIMED_OUT, () -> launch.run(Duration.ofMillis(10)), "kernel 'k'");
+    }
   }
 
   private static Launch bind(String body) {

@@ -8,6 +8,7 @@ import dev.gantry.domain.KernelNames;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -101,6 +102,13 @@ final class BuildFlags {
   @Option(names = "--no-cache", description = "Neither read nor write the cache of compiled code.")
   boolean noCache;
 
+  @Option(
+      names = "--build-timeout",
+      paramLabel = "SECONDS",
+      converter = Seconds.class,
+      description = "Stop a build step that takes longer. Default: 120.")
+  @Nullable Duration timeLimit;
+
   BuildOptions toOptions() {
     BuildOptions options =
         BuildOptions.defaults()
@@ -122,6 +130,7 @@ final class BuildFlags {
             .withEach(libraries, BuildOptions::withLibrary)
             .withEach(libraryDirectories, BuildOptions::withLibraryDirectory);
     options = mlirPipeline == null ? options : options.withMlirPipeline(mlirPipeline);
+    options = timeLimit == null ? options : options.withTimeLimit(timeLimit);
     options = passes == null ? options : options.withPasses(passes);
     return dumpDirectory == null ? options : options.withDumpDirectory(dumpDirectory);
   }

@@ -11,9 +11,11 @@ import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Source;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -50,6 +52,13 @@ final class RunCommand extends Subcommand {
 
   @Option(names = "--repeat", paramLabel = "N", description = "Then time N more launches.")
   int repeat;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      converter = Seconds.class,
+      description = "Stop a launch that takes longer, on the CPU.")
+  @Nullable Duration timeout;
 
   @Option(names = "--json", description = "Print one JSON object, with the times.")
   boolean json;
@@ -130,11 +139,15 @@ final class RunCommand extends Subcommand {
     }
   }
 
-  private static List<Double> time(Launch launch, int count) {
+  private List<Double> time(Launch launch, int count) {
     double[] times = new double[count];
     for (int i = 0; i < count; i++) {
       long start = System.nanoTime();
-      launch.run();
+      if (timeout == null) {
+        launch.run();
+      } else {
+        launch.run(timeout);
+      }
       times[i] = millisSince(start);
     }
     return Arrays.stream(times).boxed().toList();

@@ -2,10 +2,16 @@ package dev.gantry.pipeline;
 
 import dev.gantry.domain.Image;
 import dev.gantry.domain.codec.Encoder;
+import dev.gantry.domain.files.FileState;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Cache;
 import dev.gantry.ports.Step;
+import dev.gantry.ports.ToolRunner;
+import java.net.URISyntaxException;
+import java.nio.file.FileSystemNotFoundException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.CodeSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -15,6 +21,15 @@ import java.util.function.Function;
  * same.
  */
 final class StepCache {
+  /** A plugin that is rebuilt may well keep its version, so the state of its code counts too. */
+  private static final ClassValue<String> ORIGINS =
+      new ClassValue<>() {
+        @Override
+        protected String computeValue(Class<?> step) {
+          return originOf(step);
+        }
+      };
+
   private final Cache store;
   private final KeyedLock<String> building = new KeyedLock<>();
 
@@ -32,6 +47,7 @@ final class StepCache {
         new Encoder()
             .text(step.name())
             .text(step.version())
+            .text(ORIGINS.get(step.getClass()))
             .request(run.request())
             .list(inputs, Encoder::image)
             .toBytes()
@@ -48,11 +64,44 @@ final class StepCache {
             found.get().dependencies().forEach(file -> run.dependsOn(Path.of(file.path())));
             result = found.get().image();
           } else {
-            result = work.apply(run);
-            run.toEntry(result).ifPresent(entry -> store.put(key, entry.encode()));
+            result = runAndStore(key, run, work);
           }
           run.finish(step, found.isPresent());
           return result;
         });
+  }
+
+  /**
+   * The files are examined after the step has read them. If one is so new that it could have
+   * changed in between, the step runs again, now that their state beforehand is known.
+   */
+  private Image runAndStore(String key, StepRun run, Function<BuildContext, Image> work) {
+    Image result = work.apply(run);
+    Optional<CacheEntry> entry = run.toEntry(result);
+    if (entry.isPresent() && run.readsNewFile()) {
+      List<FileState> before = entry.get().dependencies();
+      run.forgetReports();
+      result = work.apply(run);
+      entry = run.toEntry(result).filter(second -> second.dependencies().equals(before));
+    }
+    entry.ifPresent(stable -> store.put(key, stable.encode()));
+    return result;
+  }
+
+  private static String originOf(Class<?> step) {
+    CodeSource code = step.getProtectionDomain().getCodeSource();
+    if (code == null || code.getLocation() == null) {
+      return "";
+    }
+    try {
+      Path root = Path.of(code.getLocation().toURI());
+      return ToolRunner.versionOf(
+          Optional.of(
+              Files.isDirectory(root)
+                  ? root.resolve(step.getName().replace('.', '/') + ".class")
+                  : root));
+    } catch (URISyntaxException | IllegalArgumentException | FileSystemNotFoundException notAFile) {
+      return "";
+    }
   }
 }

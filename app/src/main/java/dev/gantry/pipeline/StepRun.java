@@ -4,11 +4,16 @@ import dev.gantry.domain.BuildReport;
 import dev.gantry.domain.BuildRequest;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.files.FileState;
+import dev.gantry.domain.files.Folders;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Step;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -72,10 +77,26 @@ final class StepRun implements BuildContext {
 
   /** Returns what to store for a result, unless it cannot be reused safely. */
   Optional<CacheEntry> toEntry(Image result) {
-    List<FileState> files = dependencies.stream().sorted().map(FileState::of).toList();
-    return cacheable && dependencies.stream().noneMatch(this::changedDuringRun)
-        ? Optional.of(new CacheEntry(result, warnings, log, files))
+    return cacheable
+        ? Optional.of(
+            new CacheEntry(
+                result,
+                List.copyOf(warnings),
+                List.copyOf(log),
+                dependencies.stream().sorted().map(FileState::of).toList()))
         : Optional.empty();
+  }
+
+  /** Whether a file that the step depends on may have changed since the step began. */
+  boolean readsNewFile() {
+    return dependencies.stream().anyMatch(this::isNew);
+  }
+
+  void forgetReports() {
+    warnings.clear();
+    log.clear();
+    stages.clear();
+    dependencies.clear();
   }
 
   void finish(Step step, boolean cached) {
@@ -90,8 +111,23 @@ final class StepRun implements BuildContext {
     recorder.read(dependencies, cacheable);
   }
 
-  private boolean changedDuringRun(Path file) {
-    long modified = file.toFile().lastModified();
-    return modified > start.toEpochMilli() && modified <= System.currentTimeMillis();
+  /**
+   * Unix has a time of last change that no copy or move preserves. File systems round times down.
+   */
+  private boolean isNew(Path file) {
+    if (!Files.exists(file)) {
+      return false;
+    }
+    try {
+      Instant changed =
+          ((FileTime)
+                  Files.getAttribute(
+                      file, Folders.isUnix(file) ? "unix:ctime" : "lastModifiedTime"))
+              .toInstant();
+      boolean wholeSeconds = changed.equals(changed.truncatedTo(ChronoUnit.SECONDS));
+      return changed.plusMillis(wholeSeconds ? 2000 : 20).isAfter(start);
+    } catch (IOException justRemoved) {
+      return true;
+    }
   }
 }

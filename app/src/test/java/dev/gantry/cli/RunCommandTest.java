@@ -23,11 +23,23 @@ final class RunCommandTest {
   }
 
   @Test
+  void timeLimitsStopALaunchAndABuild() throws IOException {
+    Path endless = Files.writeString(folder.resolve("endless.cl"), "kernel void k() { for (;;); }");
+    Invocation.of("run %s --global 1 --timeout 0.02", endless)
+        .assertFailed(5, "time limit of 20 ms");
+    Invocation.of("run %s --global 1 --timeout -1", endless).assertFailed(2, "number of seconds");
+    Invocation.of("run %s --global 1 --build-timeout 1ms --no-cache", endless)
+        .assertFailed(3, "1 ms");
+    Invocation.of(RUN + " --print y --timeout 60", SAXPY).assertPrinted("2.0 4.0 6.0 8.0");
+  }
+
+  @Test
   void repeatsAreTimedAfterTheResultIsTaken() {
     Invocation.of(RUN, SAXPY).assertPrinted("");
     assertThat(Invocation.of(RUN + " --print 2 --repeat 2 --json", SAXPY).out())
         .matches(
-            "\\{\"device\": \"cpu\", \"cache\": \"hit\", \"buildMs\": [\\d.]+, \"values\": \\{\"2\": \\[2.0, 4.0, 6.0, 8.0]}, \"runMs\": \\[[\\d.E-]+, [\\d.E-]+]}");
+            "\\{\"device\": \"cpu\", \"cache\": \"hit\", \"buildMs\": [\\d.]+, \"values\":"
+                + " \\{\"2\": \\[2.0, 4.0, 6.0, 8.0]}, \"runMs\": \\[[\\d.E-]+, [\\d.E-]+]}");
   }
 
   @ParameterizedTest
@@ -35,28 +47,28 @@ final class RunCommandTest {
       delimiter = '|',
       textBlock =
           """
-      a=2     | a=two           | 2 | parameter 0 'a' (float): 'two' is not a number
-      a=2     | a=1e39          | 2 | 1e39 does not fit the type float
-      a=2     | a=1,2           | 2 | expected 1 number(s), but got 2
-      a=2     | a=double:2      | 2 | marked as double
-      a=2     | b=2             | 2 | no parameter 'b'
-      a=2     | 3=4             | 2 | parameter 3 'n' (int): it is given twice
-      n=4     | n=2147483648    | 2 | does not fit the type int
-      n=4     | n=1.5           | 2 | does not fit the type int
-      --arg n=4 | -O2           | 2 | add --arg n=VALUE
-      1,2,3,4 | missing.npy     | 2 | cannot read missing.npy: no such file
-      1,2,3,4 | data.csv        | 2 | FILE.npy
-      1,2,3,4 | 1,2,3           | 5 | read of parameter 1 'x' (global float*) at index 3 (length 3), by work-item (3), on line 4
-      1,2,3,4 | null            | 5 | at index 0 (length 0)
-      n=4     | n=4 --print n   | 2 | only a buffer
-      n=4     | n=4 --save y=no/such/folder.npy | 2 | cannot write
-      n=4     | n=4 --local 3   | 2 | does not divide
-      n=4     | n=4 --local 2,2 | 2 | 2 dimension(s)
-      n=4     | n=4 --kernel k  | 2 | its kernels are saxpy
-      n=4     | n=4 --frobnicate | 2 | --frobnicate
-      n=4     | n=4 -Dint=(     | 3 | saxpy.cl:2:
-      n=4     | n=4 --device cpu:1 | 4 | 'cpu:1' is not available
-      """,
+          a=2     | a=two           | 2 | parameter 0 'a' (float): 'two' is not a number
+          a=2     | a=1e39          | 2 | 1e39 does not fit the type float
+          a=2     | a=1,2           | 2 | expected 1 number(s), but got 2
+          a=2     | a=double:2      | 2 | marked as double
+          a=2     | b=2             | 2 | no parameter 'b'
+          a=2     | 3=4             | 2 | parameter 3 'n' (int): it is given twice
+          n=4     | n=2147483648    | 2 | does not fit the type int
+          n=4     | n=1.5           | 2 | does not fit the type int
+          --arg n=4 | -O2           | 2 | add --arg n=VALUE
+          1,2,3,4 | missing.npy     | 2 | cannot read missing.npy: no such file
+          1,2,3,4 | data.csv        | 2 | FILE.npy
+          1,2,3,4 | 1,2,3           | 5 | read of parameter 1 'x' (global float*) at index 3 (length 3), by work-item (3), on line 4
+          1,2,3,4 | null            | 5 | at index 0 (length 0)
+          n=4     | n=4 --print n   | 2 | only a buffer
+          n=4     | n=4 --save y=no/such/folder.npy | 2 | cannot write
+          n=4     | n=4 --local 3   | 2 | does not divide
+          n=4     | n=4 --local 2,2 | 2 | 2 dimension(s)
+          n=4     | n=4 --kernel k  | 2 | its kernels are saxpy
+          n=4     | n=4 --frobnicate | 2 | --frobnicate
+          n=4     | n=4 -Dint=(     | 3 | saxpy.cl:2:
+          n=4     | n=4 --device cpu:1 | 4 | 'cpu:1' is not available
+          """,
       quoteCharacter = '"')
   void eachMistakeHasItsStatusAndMessage(String right, String wrong, int status, String message) {
     Invocation.of(RUN.replace(right, wrong), SAXPY).assertFailed(status, message);
@@ -68,16 +80,18 @@ final class RunCommandTest {
         Files.writeString(
             folder.resolve("k.cl"),
             """
-        typedef struct { short low, high; } Span;
-        kernel void k(global ulong2 *out, global float *special, int3 v, Span span, local int *shared, ulong big, float f) {
-          shared[1] = v.z;
-          out[0] = (ulong2)(shared[1] + span.high, big);
-          special[1] = f;
-        }""");
+            typedef struct { short low, high; } Span;
+            kernel void k(global ulong2 *out, global float *special, int3 v, Span span, local int *shared, ulong big, float f) {
+              shared[1] = v.z;
+              out[0] = (ulong2)(shared[1] + span.high, big);
+              special[1] = f;
+            }\
+            """);
     Path span = Files.write(folder.resolve("span.BIN"), new byte[] {1, 0, 0, 1});
     Invocation.of(
-            "run %s --global 1 --arg out=zeros:1 --arg special=nan,0,-0.0 --arg v=1,2,0x10 --arg span=%s --arg shared=local:2"
-                + " --arg big=18446744073709551615 --arg f=-inf --print out --print special",
+            "run %s --global 1 --arg out=zeros:1 --arg special=nan,0,-0.0 --arg v=1,2,0x10 --arg"
+                + " span=%s --arg shared=local:2 --arg big=18446744073709551615 --arg f=-inf"
+                + " --print out --print special",
             source, span)
         .assertPrinted("272 18446744073709551615" + System.lineSeparator() + "nan -inf -0.0");
   }
@@ -107,7 +121,8 @@ final class RunCommandTest {
   void devicesAndHelpAreListed() {
     assertThat(Invocation.of("devices --json").out())
         .matches(
-            "\\[\\{\"id\": \"cpu\", \"name\": \"[^\"]+\", \"available\": true, \"reason\": null}.*]");
+            "\\[\\{\"id\": \"cpu\", \"name\": \"[^\"]+\", \"available\": true, \"reason\":"
+                + " null}.*]");
     assertThat(Invocation.of("--help").out()).contains("run", "devices", "Exit status");
     assertThat(Invocation.of("run --help").out()).contains("--global", "zeros:N");
     assertThat(Invocation.of("cache info").out()).contains("entries");

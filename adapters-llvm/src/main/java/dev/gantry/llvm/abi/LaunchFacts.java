@@ -13,8 +13,14 @@ import java.util.stream.IntStream;
  * @param smallIds whether every global id and size is below 2^31
  * @param largestObject the most bytes that a buffer or an array has
  * @param disjoint whether no two buffer arguments overlap
+ * @param few whether a launch has few work-items, so that compiling may take longer than all its
+ *     runs
  */
-public record LaunchFacts(List<Axis> axes, boolean smallIds, long largestObject, boolean disjoint) {
+public record LaunchFacts(
+    List<Axis> axes, boolean smallIds, long largestObject, boolean disjoint, boolean few) {
+  /** Up to this many work-items count as few. */
+  public static final long FEW = 2048;
+
   /** The size of object up to which every 32-bit index and byte offset is safe from wrapping. */
   public static final long SMALL_OBJECT = (1L << 31) - (1L << 24);
 
@@ -57,7 +63,8 @@ public record LaunchFacts(List<Axis> axes, boolean smallIds, long largestObject,
             .toList(),
         facts.getOrDefault("smallIds", 0L) != 0,
         facts.getOrDefault("largestObject", Long.MAX_VALUE),
-        facts.getOrDefault("disjoint", 0L) != 0);
+        facts.getOrDefault("disjoint", 0L) != 0,
+        facts.getOrDefault("few", 0L) != 0);
   }
 
   public Variant toVariant(String kernel) {
@@ -69,7 +76,9 @@ public record LaunchFacts(List<Axis> axes, boolean smallIds, long largestObject,
                 "largestObject",
                 largestObject,
                 "disjoint",
-                disjoint ? 1L : 0L));
+                disjoint ? 1L : 0L,
+                "few",
+                few ? 1L : 0L));
     for (int axis = 0; axis < Size.DIMENSIONS; axis++) {
       facts.put("size" + axis, axis(axis).size());
       facts.put("exact" + axis, axis(axis).exact() ? 1L : 0L);

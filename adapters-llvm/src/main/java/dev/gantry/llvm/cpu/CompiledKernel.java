@@ -8,9 +8,15 @@ import dev.gantry.ports.entry.KernelLayout;
 import dev.gantry.ports.entry.Status;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** A kernel's entry point. The address is valid for as long as its module is open. */
-record CompiledKernel(KernelSignature signature, MemorySegment entry, KernelLayout layout) {
+/**
+ * A kernel's entry point. The address is valid for as long as its module is open.
+ *
+ * @param briefUpTo the number of work-items up to which its launches have been too brief to share
+ */
+record CompiledKernel(
+    KernelSignature signature, MemorySegment entry, KernelLayout layout, AtomicLong briefUpTo) {
   static CompiledKernel in(SymbolLookup library, KernelSignature signature) {
     long[] layout =
         library
@@ -21,7 +27,7 @@ record CompiledKernel(KernelSignature signature, MemorySegment entry, KernelLayo
     MemorySegment entry =
         MemorySegment.ofAddress(
             library.findOrThrow(KernelLayout.entrySymbol(signature.name())).address());
-    return new CompiledKernel(signature, entry, KernelLayout.from(layout));
+    return new CompiledKernel(signature, entry, KernelLayout.from(layout), new AtomicLong());
   }
 
   /** Runs the groups from first up to end, and returns a {@link Status}. */

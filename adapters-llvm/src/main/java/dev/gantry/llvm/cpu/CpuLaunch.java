@@ -21,8 +21,12 @@ final class CpuLaunch implements DeviceLaunch {
   /** A launch that is run alone is timed this often, in case its data has made it longer. */
   private static final int RUNS_PER_TIMING = 8;
 
+  /** The sample of such a run is one of this many parts. */
+  private static final int SAMPLES = 16;
+
   private final ThreadPool pool;
-  private final List<MemorySegment> borrowed;
+  private final List<MemorySegment> borrowed = new ArrayList<>();
+  private final long workItems;
 
   private final Job.Plan plan;
   private final Runnable unlimited;
@@ -32,12 +36,17 @@ final class CpuLaunch implements DeviceLaunch {
   private int runs;
 
   CpuLaunch(CompiledKernel kernel, Range range, List<Argument> arguments, ThreadPool pool) {
-
     this.pool = pool;
     unlimited = () -> execute(null);
 
-    borrowed =
-        memoryOf(arguments).stream().filter(CpuMemory::isBorrowed).map(CpuMemory::segment).toList();
+    for (CpuMemory memory : memoryOf(arguments)) {
+      if (memory.isBorrowed()) {
+        borrowed.add(memory.segment());
+      }
+    }
+    workItems = range.global().volume();
+    brief = workItems <= kernel.briefUpTo().get();
+
     KernelLayout layout = kernel.layout();
     Size local =
         kernel.signature().observesGroups()
@@ -86,17 +95,28 @@ final class CpuLaunch implements DeviceLaunch {
   private void execute(@Nullable Duration limit) {
     Job job = pool.begin(plan, limit);
     try {
-      if (plan.groups() == 1 || (brief && ++runs % RUNS_PER_TIMING != 0)) {
-        job.runAlone();
-      } else if (brief) {
-        long start = System.nanoTime();
-        job.runAlone();
-        brief = System.nanoTime() - start < WORTH_SHARING_NANOS;
+      if (plan.groups() == 1 || (brief && runs++ % RUNS_PER_TIMING != 0)) {
+        job.runAlone(0, plan.groups());
       } else {
-        brief = pool.share(job) < WORTH_SHARING_NANOS;
+        brief = (brief ? tryAlone(job) : pool.share(job, 0)) < WORTH_SHARING_NANOS;
+        plan.kernel().briefUpTo().setPlain(brief ? workItems : 0);
       }
     } finally {
       pool.end(job);
     }
+  }
+
+  /**
+   * Runs a sample, and shares the rest if that is long after all. Returns the nanoseconds of work.
+   */
+  private long tryAlone(Job job) {
+    long sample = Math.ceilDiv(plan.groups(), SAMPLES);
+    long start = System.nanoTime();
+    job.runAlone(0, sample);
+    if (System.nanoTime() - start >= WORTH_SHARING_NANOS) {
+      return pool.share(job, sample);
+    }
+    job.runAlone(sample, plan.groups());
+    return System.nanoTime() - start;
   }
 }

@@ -7,15 +7,24 @@ import dev.gantry.domain.Variant;
 import dev.gantry.llvm.abi.LaunchFacts;
 import dev.gantry.ports.Argument;
 import dev.gantry.ports.Specializer;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Finds what a launch lets the compiler assume, rounded so that similar launches share a variant.
  */
 final class CpuSpecializer implements Specializer {
+  private static final long[] ELEMENT_SIZES = {1, Integer.BYTES, Long.BYTES};
+
+  private record Choice(LaunchFacts facts, Variant variant) {}
+
+  /**
+   * A kernel's launches are mostly alike, and spelling out a variant takes longer than a small one.
+   */
+  private final Map<String, Choice> lastChoices = new ConcurrentHashMap<>();
+
   @Override
   public Variant variantFor(KernelSignature kernel, Range range, List<Argument> arguments) {
     Size local = kernel.observesGroups() ? GroupSizes.forKernelThatObserves(range) : null;
@@ -26,10 +35,20 @@ final class CpuSpecializer implements Specializer {
       axes.add(local == null ? ofTiles(global) : ofGroups(local.get(axis), global));
       smallIds &= global + range.offset().get(axis) < Integer.MAX_VALUE;
     }
-    List<MemorySegment> buffers =
-        CpuLaunch.memoryOf(arguments).stream().map(CpuMemory::segment).toList();
-    return new LaunchFacts(axes, smallIds, largestObject(buffers), areDisjoint(buffers))
-        .toVariant(kernel.name());
+    List<CpuMemory> buffers = CpuLaunch.memoryOf(arguments);
+    var facts =
+        new LaunchFacts(
+            axes,
+            smallIds,
+            largestObject(buffers),
+            areDisjoint(buffers),
+            local == null && range.global().volume() <= LaunchFacts.FEW);
+    Choice choice = lastChoices.get(kernel.name());
+    if (choice == null || !choice.facts().equals(facts)) {
+      choice = new Choice(facts, facts.toVariant(kernel.name()));
+      lastChoices.put(kernel.name(), choice);
+    }
+    return choice.variant();
   }
 
   private static LaunchFacts.Axis ofGroups(long local, long global) {
@@ -47,19 +66,23 @@ final class CpuSpecializer implements Specializer {
         size, false, global % size == 0 ? size : global % 8 == 0 && size > 8 ? 8 : 1);
   }
 
-  private static long largestObject(List<MemorySegment> buffers) {
-    long largest = buffers.stream().mapToLong(MemorySegment::byteSize).max().orElse(0);
-    return LongStream.of(1, Integer.BYTES, Long.BYTES)
-        .map(elementSize -> elementSize * LaunchFacts.SMALL_OBJECT)
-        .filter(limit -> largest <= limit)
-        .findFirst()
-        .orElse(Long.MAX_VALUE);
+  private static long largestObject(List<CpuMemory> buffers) {
+    long largest = 0;
+    for (CpuMemory buffer : buffers) {
+      largest = Math.max(largest, buffer.byteSize());
+    }
+    for (long elementSize : ELEMENT_SIZES) {
+      if (largest <= elementSize * LaunchFacts.SMALL_OBJECT) {
+        return elementSize * LaunchFacts.SMALL_OBJECT;
+      }
+    }
+    return Long.MAX_VALUE;
   }
 
-  private static boolean areDisjoint(List<MemorySegment> buffers) {
+  private static boolean areDisjoint(List<CpuMemory> buffers) {
     for (int i = 0; i < buffers.size(); i++) {
-      for (MemorySegment other : buffers.subList(0, i)) {
-        if (other.asOverlappingSlice(buffers.get(i)).isPresent()) {
+      for (CpuMemory other : buffers.subList(0, i)) {
+        if (other.segment().asOverlappingSlice(buffers.get(i).segment()).isPresent()) {
           return false;
         }
       }

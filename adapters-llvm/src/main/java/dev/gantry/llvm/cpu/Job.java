@@ -35,6 +35,8 @@ final class Job implements AutoCloseable {
 
   private @Nullable Plan plan;
   private MemorySegment launch = MemorySegment.NULL;
+  private long firstGroup;
+  private long groups;
   private int shares;
   private int chunks;
   private volatile @Nullable Thread parkedCaller;
@@ -67,13 +69,14 @@ final class Job implements AutoCloseable {
     stop.disarm();
   }
 
-  void runAlone() {
-    run(0, requireNonNull(plan).groups(), own);
+  void runAlone(long first, long end) {
+    run(first, end, own);
   }
 
-  /** Lets helpers in, and returns how many threads have a share. */
-  int open(int threads) {
-    long groups = requireNonNull(plan).groups();
+  /** Lets helpers in on the groups from one on, and returns how many threads have a share. */
+  int open(int threads, long first) {
+    firstGroup = first;
+    groups = requireNonNull(plan).groups() - first;
     shares = (int) Math.min(threads, groups);
     chunks = (int) Math.min(groups, (long) shares * CHUNKS_PER_THREAD);
     for (int share = 0; share < shares; share++) {
@@ -191,8 +194,7 @@ final class Job implements AutoCloseable {
   }
 
   private long firstGroupOf(int chunk) {
-    long groups = requireNonNull(plan).groups();
-    return groups / chunks * chunk + Math.min(chunk, groups % chunks);
+    return firstGroup + groups / chunks * chunk + Math.min(chunk, groups % chunks);
   }
 
   private synchronized void fail(int chunk, Throwable cause) {

@@ -51,9 +51,9 @@ final class ThreadPool implements AutoCloseable {
   }
 
   /** Runs a job on all threads, and returns about how many nanoseconds one alone would need. */
-  long share(Job job) {
+  long share(Job job, long firstGroup) {
     List<Helper> available = helpers.isEmpty() ? start() : helpers;
-    int shares = job.open(threads);
+    int shares = job.open(threads, firstGroup);
     published.incrementAndGet();
     for (int i = 0; i < shares - 1; i++) {
       available.get(i).wake();

@@ -2,6 +2,7 @@ package dev.gantry.llvm.lower;
 
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.KernelSignature;
+import dev.gantry.domain.Size;
 import dev.gantry.domain.Target;
 import dev.gantry.llvm.abi.LaunchFacts;
 import dev.gantry.llvm.builtins.Marker;
@@ -82,7 +83,9 @@ final class KernelLowering {
     List<Region> regions = new ArrayList<>();
     stages.run("split", () -> regions.addAll(split()));
     List<GangPlanner.Choice> choices =
-        stages.timed("plan", () -> regions.stream().map(this::plan).toList());
+        stages.timed(
+            "plan",
+            () -> regions.stream().map(region -> plan(region, regions.size() == 1)).toList());
     stages.run("vectorise", () -> emit(regions, choices));
     stages.run("clean up", () -> cleanUp(choices));
     for (int i = 0; i < choices.size(); i++) {
@@ -189,7 +192,7 @@ final class KernelLowering {
     return Region.normalize(function, builder, facts.largestObject());
   }
 
-  private GangPlanner.Choice plan(Region region) {
+  private GangPlanner.Choice plan(Region region, boolean only) {
     if (scratch.bytesPerSlot() > MAX_VECTORIZED_PRIVATE) {
       return GangPlanner.Choice.scalar(
           "a work-item has over " + (MAX_VECTORIZED_PRIVATE >> 10) + " KiB of private memory");
@@ -200,8 +203,13 @@ final class KernelLowering {
     if (options.optimization() == 0 && options.vectorWidth() == 0) {
       return GangPlanner.Choice.scalar("optimisation is off");
     }
-    return GangPlanner.choose(
-        region, machine, facts.groupSize(), options.vectorWidth(), options.vectorRows());
+    // A gang of several vectors would double the time to compile, to save less than a microsecond.
+    boolean brief =
+        facts.few() && only && region.flow().loops().isEmpty() && options.vectorRows() == 0;
+    Size group =
+        Size.of(
+            axis -> Math.min(facts.axis(axis).size(), brief ? machine.lanes() : Long.MAX_VALUE));
+    return GangPlanner.choose(region, machine, group, options.vectorWidth(), options.vectorRows());
   }
 
   private void emit(List<Region> regions, List<GangPlanner.Choice> choices) {

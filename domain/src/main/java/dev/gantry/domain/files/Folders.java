@@ -81,7 +81,8 @@ public final class Folders {
     }
   }
 
-  private static boolean isUnix(Path file) {
+  /** Whether a file has Unix attributes, such as a mode and an owner. */
+  public static boolean isUnix(Path file) {
     return file.getFileSystem().supportedFileAttributeViews().contains("unix");
   }
 
