@@ -20,6 +20,12 @@
       <groupId>dev.gantry</groupId>
       <artifactId>gantry-ports</artifactId>
     </dependency>
+    <!-- The CUDA binding warns of any JavaCPP but its own, and LLVM's works with that one. -->
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>1.5.14</version>
+    </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>llvm</artifactId>

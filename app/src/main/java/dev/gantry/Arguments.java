@@ -59,7 +59,9 @@ final class Arguments {
               + kernel);
     }
     for (Parameter parameter : parameters) {
-      checked.add(check(parameter, values.get(parameter.position())));
+      Object value = values.get(parameter.position());
+      boolean pointer = parameter.mayBePointer() && (value == null || value instanceof Buffer);
+      checked.add(check(pointer ? parameter.asPointer() : parameter, value));
     }
   }
 

@@ -17,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -88,7 +87,8 @@ abstract class CudaStep {
                             + Image.names(inputs)
                             + " needs "
                             + tool
-                            + " of the CUDA toolkit; put it on the PATH, or set CUDA_HOME or GANTRY_"
+                            + " of the CUDA toolkit; put it on the PATH, or set CUDA_HOME or"
+                            + " GANTRY_"
                             + tool.toUpperCase(Locale.ROOT)
                             + ". The driver loads one PTX file as it is"));
     Map<String, Image> files = new LinkedHashMap<>();
@@ -127,13 +127,6 @@ abstract class CudaStep {
   }
 
   private Optional<Path> find(String tool) {
-    return tools.find(
-        tool,
-        List.of(),
-        Stream.of("CUDA_HOME", "CUDA_PATH")
-            .map(System::getenv)
-            .filter(Objects::nonNull)
-            .map(home -> Path.of(home, "bin"))
-            .toList());
+    return tools.find(tool, List.of(), Toolkit.folders("bin"));
   }
 }

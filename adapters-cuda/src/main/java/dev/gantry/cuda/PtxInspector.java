@@ -10,6 +10,7 @@ import dev.gantry.domain.Inspection;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
+import dev.gantry.domain.Size;
 import dev.gantry.domain.Target;
 import dev.gantry.domain.binary.PtxAbi;
 import dev.gantry.ports.BuildContext;
@@ -22,8 +23,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the target, the kernels and the functions of PTX. Its registers are virtual, so it has no
@@ -36,6 +39,10 @@ final class PtxInspector implements Inspector {
       Pattern.compile("\\.entry\\s+([\\w$]+)\\s*(?:\\(([^)]*+)\\))?");
   private static final Pattern FUNCTION =
       Pattern.compile("\\.(visible|extern|weak)\\s+\\.func\\s*(?:\\([^)]*+\\))?\\s*([\\w$]+)");
+  private static final Pattern DYNAMIC_SHARED =
+      Pattern.compile("\\.extern\\s+\\.shared[^;\\[]*?([\\w$]+)\\s*\\[\\s*]");
+  private static final Pattern REQUIRED_SIZE =
+      Pattern.compile("\\.reqntid\\s+(\\d{1,9})(?:\\s*,\\s*(\\d{1,9}))?(?:\\s*,\\s*(\\d{1,9}))?");
   private static final Pattern VARIABLE =
       Pattern.compile(
           "\\.(param|shared|local)[^;,]*?\\.([busf])(8|16|32|64)\\b([^;,]*?)([\\w$]+)\\s*(?:\\[(\\d{1,9})])?\\s*(?=[;,]|$)");
@@ -45,9 +52,10 @@ final class PtxInspector implements Inspector {
 
   @Override
   public Optional<Inspection> inspect(Image image, BuildContext context) {
-    if (!image.kind().equals(ImageKind.PTX)) {
-      return Optional.empty();
-    }
+    return image.kind().equals(ImageKind.PTX) ? Optional.of(read(image)) : Optional.empty();
+  }
+
+  static Inspection read(Image image) {
     String text = COMMENT.matcher(image.content().text()).replaceAll("");
     String architecture =
         TARGET
@@ -58,6 +66,8 @@ final class PtxInspector implements Inspector {
             .orElseThrow(
                 () ->
                     ErrorCode.BAD_FILE.error(image.name() + " is not PTX: it has no .target line"));
+    List<String> dynamic =
+        DYNAMIC_SHARED.matcher(text).results().map(found -> found.group(1)).toList();
     Map<String, KernelSignature> kernels = new LinkedHashMap<>();
     Map<String, Map<String, Long>> resources = new LinkedHashMap<>();
     for (MatchResult entry :
@@ -66,16 +76,26 @@ final class PtxInspector implements Inspector {
             .results()
             .filter(found -> !PtxAbi.isPartEntry(found.group(1)))
             .toList()) {
+      int end = text.indexOf("\n}", entry.end());
+      int next = text.indexOf(".entry", entry.end());
+      String body = text.substring(entry.end(), end >= 0 ? end : next >= 0 ? next : text.length());
+      List<Parameter> parameters = parametersOf(Objects.toString(entry.group(2), ""));
+      // The launch gives the size of this memory, as if for a last parameter.
+      dynamic.stream()
+          .filter(
+              name ->
+                  Pattern.compile("(?<![\\w$])" + Pattern.quote(name) + "(?![\\w$])")
+                      .matcher(body)
+                      .find())
+          .findFirst()
+          .ifPresent(
+              name ->
+                  parameters.add(
+                      new Parameter(
+                          parameters.size(), name, Parameter.Kind.LOCAL_MEMORY, ScalarType.UCHAR)));
       kernels.put(
           entry.group(1),
-          new KernelSignature(
-              entry.group(1),
-              parametersOf(Objects.toString(entry.group(2), "")),
-              null,
-              true,
-              true));
-      int end = text.indexOf("\n}", entry.end());
-      String body = text.substring(entry.end(), end < 0 ? text.length() : end);
+          new KernelSignature(entry.group(1), parameters, requiredSizeIn(body), true, true));
       resources.put(
           entry.group(1),
           new TreeMap<>(
@@ -85,7 +105,7 @@ final class PtxInspector implements Inspector {
                   "privateMemory",
                   bytesIn(body, "local"))));
     }
-    image.kernels().forEach(kernel -> kernels.put(kernel.name(), kernel));
+    image.kernels().forEach(kernel -> kernels.put(kernel.symbol(), kernel));
     Map<Boolean, List<String>> external =
         FUNCTION
             .matcher(text)
@@ -94,20 +114,26 @@ final class PtxInspector implements Inspector {
                 Collectors.partitioningBy(
                     function -> function.group(1).equals("extern"),
                     Collectors.mapping(function -> function.group(2), Collectors.toList())));
-    return Optional.of(
-        Inspection.of(
-            image
-                .withTarget(Target.parse(architecture))
-                .withSymbols(
-                    List.copyOf(kernels.values()),
-                    external.getOrDefault(true, List.of()).stream()
-                        .map(name -> new Image.Import(name, name, image.name()))
-                        .toList(),
-                    external.getOrDefault(false, List.of()).stream()
-                        .distinct()
-                        .map(name -> new Export(name, true, null))
-                        .toList()),
-            resources));
+    return Inspection.of(
+        image
+            .withTarget(Target.parse(architecture))
+            .withSymbols(
+                List.copyOf(kernels.values()),
+                external.getOrDefault(true, List.of()).stream()
+                    .map(name -> new Image.Import(name, name, image.name()))
+                    .toList(),
+                external.getOrDefault(false, List.of()).stream()
+                    .distinct()
+                    .map(name -> new Export(name, true, null))
+                    .toList()),
+        resources);
+  }
+
+  private static @Nullable Size requiredSizeIn(String body) {
+    Matcher sizes = REQUIRED_SIZE.matcher(body);
+    return sizes.find()
+        ? Size.of(axis -> Long.parseLong(Objects.toString(sizes.group(axis + 1), "1")))
+        : null;
   }
 
   /** PTX tells a float from other bits, and a pointer from an integer only if it is marked. */

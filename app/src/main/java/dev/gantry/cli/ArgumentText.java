@@ -39,6 +39,13 @@ record ArgumentText(DataType type, String text) {
         parts[1]);
   }
 
+  /** Whether this is a buffer, where a pointer and one number of its size would both suit. */
+  boolean isBuffer() {
+    return file().isPresent()
+        || text.matches("null|" + ZEROS + ".*|.*,.*")
+        || type.size() != Long.BYTES;
+  }
+
   Optional<Path> file() {
     return DataFormat.of(text).filter(_ -> !text.startsWith(TEXT)).map(_ -> DataFormat.path(text));
   }
@@ -50,7 +57,12 @@ record ArgumentText(DataType type, String text) {
     ScalarType scalar =
         type.scalar()
             .orElseThrow(
-                () -> invalid("a struct is given as FILE.bin, with its " + type.size() + " bytes"));
+                () ->
+                    invalid(
+                        type instanceof DataType.Struct struct && struct.isOpaque()
+                            ? "the code does not state its type; mark the value, as in int:4 or"
+                                + " float:2.5"
+                            : "a struct is given as FILE.bin, with its " + type.size() + " bytes"));
     int length = type instanceof DataType.Vector vector ? vector.length() : 1;
     byte[] bytes = Numbers.parseList(scalar, text);
     if (bytes.length != length * scalar.size()) {

@@ -113,9 +113,13 @@ final class CommandArguments {
 
   private @Nullable Object read(Parameter parameter, String text, Device device) {
     try {
-      ArgumentText argument = ArgumentText.of(parameter.type(), text);
+      Parameter taken =
+          parameter.mayBePointer() && ArgumentText.of(parameter.type(), text).isBuffer()
+              ? parameter.asPointer()
+              : parameter;
+      ArgumentText argument = ArgumentText.of(taken.type(), text);
       argument.file().ifPresent(files::add);
-      return switch (parameter.kind()) {
+      return switch (taken.kind()) {
         case VALUE -> argument.toValue();
         case LOCAL_MEMORY -> argument.toLocalMemory();
         case GLOBAL_BUFFER, CONSTANT_BUFFER -> {

@@ -10,9 +10,9 @@ import java.util.Iterator;
 import java.util.List;
 
 /** What one run of the command line printed and returned. */
-record Invocation(int status, String out, String err) {
+public record Invocation(int status, String out, String err) {
   /** Splits a command at its spaces, and then puts the paths in place of each {@code %s}. */
-  static Invocation of(String command, Path... paths) {
+  public static Invocation of(String command, Path... paths) {
     Iterator<Path> next = List.of(paths).iterator();
     String[] arguments =
         Arrays.stream(command.split(" ", -1))
@@ -28,11 +28,11 @@ record Invocation(int status, String out, String err) {
     return new Invocation(status, out.toString().strip(), err.toString().strip());
   }
 
-  void assertPrinted(String expected) {
+  public void assertPrinted(String expected) {
     assertThat(this).isEqualTo(new Invocation(0, expected, ""));
   }
 
-  void assertFailed(int expected, String... fragments) {
+  public void assertFailed(int expected, String... fragments) {
     assertThat(status).as(err).isEqualTo(expected);
     assertThat(out).isEmpty();
     assertThat(err).contains(fragments).doesNotContain("\tat ");

@@ -52,6 +52,13 @@ public sealed interface DataType extends Serializable
       return new Struct("b" + (long) size * Byte.SIZE, size);
     }
 
+    /**
+     * Whether only the size is known, so that a value may be any number or pointer of that size.
+     */
+    public boolean isOpaque() {
+      return equals(ofBytes(size));
+    }
+
     @Override
     public String toString() {
       return name;

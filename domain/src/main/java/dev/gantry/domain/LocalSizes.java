@@ -5,6 +5,7 @@ public final class LocalSizes {
   private static final long USUAL_GROUP = 256;
   private static final long USUAL_ROW = 64;
   private static final long VECTOR = 16;
+  private static final long WARP = 32;
 
   private LocalSizes() {}
 
@@ -30,5 +31,16 @@ public final class LocalSizes {
 
   private static long worth(long divisor) {
     return divisor % VECTOR == 0 ? 4 * divisor : divisor;
+  }
+
+  /** Returns a size that fills a GPU well, for a launch whose last groups may be smaller. */
+  public static Size filling(Size global, long maxGroupSize, Size maxLocalSize) {
+    Size exact = dividing(global, maxGroupSize, maxLocalSize);
+    Size rounded =
+        Size.of(axis -> Long.highestOneBit(2 * Math.min(global.get(axis), USUAL_GROUP) - 1));
+    Size full = dividing(rounded, maxGroupSize, maxLocalSize);
+    return exact.x() % WARP == 0 && 2 * exact.volume() >= full.volume()
+        ? exact
+        : Size.of(axis -> Math.min(full.get(axis), global.get(axis)));
   }
 }

@@ -25,6 +25,16 @@ public record Parameter(
     this(position, name, kind, type, null);
   }
 
+  /** Whether this is of a binary made elsewhere, and may be a pointer as well as a value. */
+  public boolean mayBePointer() {
+    return kind == Kind.VALUE && type.equals(DataType.Struct.ofBytes(Long.BYTES));
+  }
+
+  /** Returns such a parameter, taken as a pointer. */
+  public Parameter asPointer() {
+    return new Parameter(position, name, Kind.GLOBAL_BUFFER, DataType.Struct.UNKNOWN);
+  }
+
   public boolean isBuffer() {
     return kind == Kind.GLOBAL_BUFFER || kind == Kind.CONSTANT_BUFFER;
   }

@@ -38,7 +38,11 @@ public final class ValueEncoding {
                   && Array.getLength(value) == length
                   && IntStream.range(0, length)
                       .allMatch(i -> put(component, Array.get(value, i), bytes));
-          case DataType.Struct _ -> false;
+          case DataType.Struct struct ->
+              struct.isOpaque()
+                  && typeOf(value)
+                      .filter(own -> own.size() == struct.size() && put(own, value, bytes))
+                      .isPresent();
         };
     return suits ? Optional.of(Bytes.copyOf(bytes.array())) : Optional.empty();
   }
@@ -55,8 +59,25 @@ public final class ValueEncoding {
               + integer;
       case DataType.Vector(ScalarType component, int length, _) ->
           "an array of " + length + " " + component + " values";
-      case DataType.Struct struct -> "a MemorySegment of " + struct.size() + " bytes";
+      case DataType.Struct struct ->
+          (struct.isOpaque() ? "a number or " : "")
+              + "a MemorySegment of "
+              + struct.size()
+              + " bytes";
     };
+  }
+
+  private static Optional<ScalarType> typeOf(@Nullable Object number) {
+    return Optional.ofNullable(
+        switch (number) {
+          case Byte _ -> ScalarType.CHAR;
+          case Short _ -> ScalarType.SHORT;
+          case Integer _ -> ScalarType.INT;
+          case Long _ -> ScalarType.LONG;
+          case Float _ -> ScalarType.FLOAT;
+          case Double _ -> ScalarType.DOUBLE;
+          case null, default -> null;
+        });
   }
 
   private static boolean put(ScalarType type, @Nullable Object value, ByteBuffer bytes) {

@@ -1,0 +1,8 @@
+package dev.gantry;
+
+/** Runs where there is an NVIDIA GPU. */
+final class CudaContractTest extends OnDeviceContract {
+  CudaContractTest() {
+    super("cuda");
+  }
+}
