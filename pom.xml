@@ -10,7 +10,15 @@
   <name>Gantry</name>
   <description>Compiles, links, loads and runs kernel code from the JVM.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+    </license>
+  </licenses>
+
   <modules>
+    <module>bom</module>
     <module>domain</module>
     <module>ports</module>
     <module>adapters-llvm</module>
@@ -38,49 +46,10 @@
     <dependencies>
       <dependency>
         <groupId>dev.gantry</groupId>
-        <artifactId>gantry-domain</artifactId>
+        <artifactId>gantry-bom</artifactId>
         <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.gantry</groupId>
-        <artifactId>gantry-ports</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.gantry</groupId>
-        <artifactId>gantry-ports</artifactId>
-        <version>${project.version}</version>
-        <type>test-jar</type>
-      </dependency>
-      <dependency>
-        <groupId>dev.gantry</groupId>
-        <artifactId>gantry-adapters-llvm</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.gantry</groupId>
-        <artifactId>gantry-adapters-cuda</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.gantry</groupId>
-        <artifactId>gantry-adapters-opencl</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.gantry</groupId>
-        <artifactId>gantry-adapters-vulkan</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.gantry</groupId>
-        <artifactId>gantry-adapters-metal</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.gantry</groupId>
-        <artifactId>gantry-app</artifactId>
-        <version>${project.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
@@ -254,6 +223,60 @@
         <module>examples</module>
         <module>benchmarks</module>
       </modules>
+    </profile>
+
+    <profile>
+      <!-- The sources and Javadoc jars. They have their own folder, apart from the jars that run. -->
+      <id>documents</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/documents</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <jarOutputDirectory>${project.build.directory}/documents</jarOutputDirectory>
+                  <doclint>all,-missing</doclint>
+                  <quiet>true</quiet>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <additionalJOptions>
+                    <option>-J-XX:TieredStopAtLevel=1</option>
+                    <option>-J-XX:+UseSerialGC</option>
+                  </additionalJOptions>
+                  <additionalOptions>
+                    <option>--no-fonts</option>
+                  </additionalOptions>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <profile>

@@ -37,13 +37,11 @@ public final class BoundsChecks {
   private final IrFunction kernel;
   private final KernelSignature signature;
   private final Builder builder;
-  private final Texts texts;
 
   public BoundsChecks(IrFunction kernel, KernelSignature signature, Builder builder) {
     this.kernel = kernel;
     this.signature = signature;
     this.builder = builder;
-    texts = new Texts(builder.module());
   }
 
   public void insertBeforeOptimization() {
@@ -58,7 +56,9 @@ public final class BoundsChecks {
   }
 
   private void insert(Predicate<Value> isCovered) {
-    var provenance = new Provenance(kernel, signature, texts, builder.module());
+    // The texts of an earlier round may have been deleted along with their checks.
+    var provenance =
+        new Provenance(kernel, signature, new Texts(builder.module()), builder.module());
     for (Instruction access : kernel.instructions()) {
       if (access.opcode().accessesMemory()) {
         long bytes = builder.module().layout().accessSize(access.accessType());
@@ -84,7 +84,8 @@ public final class BoundsChecks {
       Predicate<Value> isCovered) {
     if (provenance.sourcesOf(pointer).stream().allMatch(isCovered)) {
       Check.Bounds bounds = provenance.boundsOf(pointer, access, write);
-      Value site = texts.address(new AccessSite(write, SourceLines.of(access)).format());
+      Value site =
+          provenance.texts().address(new AccessSite(write, SourceLines.of(access)).format());
       new Check(pointer, bounds, bytes, site, builder.int64(0)).insert(builder.before(access));
     }
   }

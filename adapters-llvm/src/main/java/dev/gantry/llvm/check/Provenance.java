@@ -48,6 +48,10 @@ final class Provenance {
     parameters = kernel.parameters();
   }
 
+  Texts texts() {
+    return texts;
+  }
+
   /**
    * Returns the values that a pointer may be derived from, through arithmetic, phis and selects.
    */
