@@ -23,7 +23,8 @@ final class MemoryTest extends OnCpu {
 
   @OnEveryDevice
   void tooLargeABufferIsOutOfMemory(String id) {
-    assertFails(ErrorCode.OUT_OF_MEMORY, () -> Devices.open(id).allocateBytes(1L << 60));
+    Device device = Devices.open(id);
+    assertFails(ErrorCode.OUT_OF_MEMORY, () -> device.allocateBytes(1L << 60));
   }
 
   @OnEveryDevice

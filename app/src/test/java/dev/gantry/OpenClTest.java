@@ -84,10 +84,10 @@ final class OpenClTest extends OnCpu {
 
   @Test
   void anImageParameterIsRefusedByName() {
+    Device device = Devices.open("opencl");
     assertFails(
         ErrorCode.UNSUPPORTED,
-        () ->
-            Devices.open("opencl").build(Source.openCl("kernel void k(read_only image2d_t i) {}")),
+        () -> device.build(Source.openCl("kernel void k(read_only image2d_t i) {}")),
         "image2d_t");
   }
 

@@ -1,36 +1,24 @@
 package dev.gantry.opencl;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.inject.Inject;
 import dev.gantry.domain.BuildOptions;
-import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Target;
-import dev.gantry.domain.invoke.Handles;
 import dev.gantry.opencl.DriverProgram.Unit;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Linker;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
 /** Has an open device's driver build OpenCL C. As a step of the pipeline, its binary is cached. */
 final class DriverCompiler implements Linker {
   /** A {@link StoredProgram}. */
   static final ImageKind PROGRAM = new ImageKind("OpenCL program");
-
-  /** A driver's compiler recurses on the stack of the thread that calls it. */
-  private static final long STACK_BYTES = 512L << 20;
 
   private final OpenClRuntime runtime;
 
@@ -65,28 +53,13 @@ final class DriverCompiler implements Linker {
     return PROGRAM;
   }
 
-  /** A driver cannot be stopped, so one that takes too long is left to finish on its own thread. */
   @Override
   public Image link(List<Image> inputs, BuildContext context) {
     DriverContext driver = runtime.sessionFor(context.request().target()).context();
-    Duration limit = context.request().options().timeLimit();
-    var build =
-        new FutureTask<>(
-            () -> SignalHandlers.keptDuring(() -> buildWithFolders(driver, inputs, context)));
-    Thread.ofPlatform().name("gantry-opencl-build").daemon().stackSize(STACK_BYTES).start(build);
-    try {
-      return build.get(limit.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (ExecutionException e) {
-      throw Handles.unchecked(requireNonNull(e.getCause()));
-    } catch (TimeoutException e) {
-      throw ErrorCode.BUILD_TIMED_OUT.error(
-          "the OpenCL driver took over " + limit.toMillis() + " ms to build " + Image.names(inputs),
-          e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw ErrorCode.CANCELLED.error(
-          "the build of " + Image.names(inputs) + " was interrupted", e);
-    }
+    return CompilerThread.call(
+        Image.names(inputs),
+        context.request().options().timeLimit(),
+        () -> buildWithFolders(driver, inputs, context));
   }
 
   private static Image buildWithFolders(

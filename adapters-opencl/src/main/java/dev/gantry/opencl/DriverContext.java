@@ -5,6 +5,7 @@ import java.util.Deque;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jocl.CL;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
@@ -23,14 +24,18 @@ final class DriverContext implements AutoCloseable {
     properties = device.properties();
     var platform = new cl_context_properties();
     platform.addProperty(CL.CL_CONTEXT_PLATFORM, device.platform());
+    Supplier<cl_context> create =
+        () ->
+            Calls.create(
+                "open " + device.name(),
+                status ->
+                    CL.clCreateContext(
+                        platform, 1, new cl_device_id[] {device.id()}, null, null, status));
+    // A CPU driver may start its compiler here. A GPU's may need rights that such a thread lacks.
     handle =
-        SignalHandlers.keptDuring(
-            () ->
-                Calls.create(
-                    "open " + device.name(),
-                    status ->
-                        CL.clCreateContext(
-                            platform, 1, new cl_device_id[] {device.id()}, null, null, status)));
+        properties.type() == DeviceProperties.Type.CPU
+            ? CompilerThread.call("its runtime", create)
+            : SignalHandlers.keptDuring(create);
   }
 
   DriverDevice device() {

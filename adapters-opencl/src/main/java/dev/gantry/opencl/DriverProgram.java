@@ -33,8 +33,8 @@ final class DriverProgram implements AutoCloseable {
 
   private static final Pattern LINK_ERROR =
       Pattern.compile(
-          "(?i)cannot find symbol|undefined (symbol|reference|function)|unresolved|unimplemented"
-              + " function|multiply defined");
+          "(?i)cannot find symbol|symbols not found|undefined"
+              + " (symbol|reference|function)|unresolved|unimplemented function|multiply defined");
 
   private final DriverContext context;
   private final cl_program handle;

@@ -28,7 +28,8 @@ final class LoadedProgram implements DeviceModule {
             ? StoredProgram.decode(image.content())
             : new StoredProgram(image.content(), true);
     program =
-        SignalHandlers.keptDuring(
+        CompilerThread.call(
+            image.name(),
             () ->
                 image.kind().equals(ImageKind.SPIRV)
                     ? DriverProgram.ofSpirv(context, image.name(), stored.binary())
