@@ -17,7 +17,12 @@ import java.util.stream.IntStream;
  *     runs
  */
 public record LaunchFacts(
-    List<Axis> axes, boolean smallIds, long largestObject, boolean disjoint, boolean few) {
+    List<Axis> axes,
+    boolean smallIds,
+    long largestObject,
+    boolean disjoint,
+    boolean few,
+    ArgumentFacts arguments) {
   /** Up to this many work-items count as few. */
   public static final long FEW = 2048;
 
@@ -64,7 +69,8 @@ public record LaunchFacts(
         facts.getOrDefault("smallIds", 0L) != 0,
         facts.getOrDefault("largestObject", Long.MAX_VALUE),
         facts.getOrDefault("disjoint", 0L) != 0,
-        facts.getOrDefault("few", 0L) != 0);
+        facts.getOrDefault("few", 0L) != 0,
+        ArgumentFacts.of(facts));
   }
 
   public Variant toVariant(String kernel) {
@@ -84,6 +90,7 @@ public record LaunchFacts(
       facts.put("exact" + axis, axis(axis).exact() ? 1L : 0L);
       facts.put("multiple" + axis, axis(axis).multiple());
     }
+    arguments.addTo(facts);
     return new Variant(kernel, facts);
   }
 

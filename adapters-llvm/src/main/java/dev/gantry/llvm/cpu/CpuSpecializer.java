@@ -25,6 +25,8 @@ final class CpuSpecializer implements Specializer {
    */
   private final Map<String, Choice> lastChoices = new ConcurrentHashMap<>();
 
+  private final Map<String, ArgumentHistory> histories = new ConcurrentHashMap<>();
+
   @Override
   public Variant variantFor(KernelSignature kernel, Range range, List<Argument> arguments) {
     Size local = kernel.observesGroups() ? GroupSizes.forKernelThatObserves(range) : null;
@@ -42,7 +44,10 @@ final class CpuSpecializer implements Specializer {
             smallIds,
             largestObject(buffers),
             areDisjoint(buffers),
-            local == null && range.global().volume() <= LaunchFacts.FEW);
+            local == null && range.global().volume() <= LaunchFacts.FEW,
+            histories
+                .computeIfAbsent(kernel.name(), _ -> new ArgumentHistory())
+                .factsOf(kernel, range, arguments));
     Choice choice = lastChoices.get(kernel.name());
     if (choice == null || !choice.facts().equals(facts)) {
       choice = new Choice(facts, facts.toVariant(kernel.name()));

@@ -2,6 +2,7 @@ package dev.gantry.llvm.ir;
 
 import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpAdd;
 import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpAnd;
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpFAdd;
 import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpMax;
 import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpMin;
 import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpOr;
@@ -25,9 +26,10 @@ public enum AtomicOperation {
   SMIN(LLVMAtomicRMWBinOpMin),
   UMAX(LLVMAtomicRMWBinOpUMax),
   UMIN(LLVMAtomicRMWBinOpUMin),
+  FADD(LLVMAtomicRMWBinOpFAdd),
   OTHER(-1);
 
-  private final int code;
+  final int code;
 
   AtomicOperation(int code) {
     this.code = code;
@@ -38,5 +40,21 @@ public enum AtomicOperation {
         .filter(operation -> operation.code == code)
         .findFirst()
         .orElse(OTHER);
+  }
+
+  /** Whether a series of these may be done in any order, and combined. */
+  public boolean commutes() {
+    return this != EXCHANGE && this != OTHER;
+  }
+
+  /** Returns the operand that changes nothing. */
+  public Value identity(Type type) {
+    return switch (this) {
+      case FADD -> type.constant(-0.0);
+      case AND, UMIN -> type.constant(-1);
+      case SMAX -> type.constant(-1L << (type.bits() - 1));
+      case SMIN -> type.constant(~(-1L << (type.bits() - 1)));
+      default -> type.zero();
+    };
   }
 }

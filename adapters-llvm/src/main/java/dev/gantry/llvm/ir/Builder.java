@@ -2,6 +2,7 @@ package dev.gantry.llvm.ir;
 
 import static org.bytedeco.llvm.global.LLVM.LLVMAddCallSiteAttribute;
 import static org.bytedeco.llvm.global.LLVM.LLVMAtomicOrderingMonotonic;
+import static org.bytedeco.llvm.global.LLVM.LLVMAtomicOrderingSequentiallyConsistent;
 import static org.bytedeco.llvm.global.LLVM.LLVMAtomicRMWBinOpAdd;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildAlloca;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildArrayAlloca;
@@ -278,6 +279,18 @@ public final class Builder extends Handle<LLVMBuilderRef> {
     return Value.of(
         LLVMBuildAtomicRMW(
             ref, LLVMAtomicRMWBinOpAdd, pointer.ref, addend.ref, LLVMAtomicOrderingMonotonic, 0));
+  }
+
+  /** Updates memory atomically, in order with every other access, and returns its old value. */
+  public Value atomicUpdate(AtomicOperation operation, Value pointer, Value operand) {
+    return Value.of(
+        LLVMBuildAtomicRMW(
+            ref,
+            operation.code,
+            pointer.ref,
+            operand.ref,
+            LLVMAtomicOrderingSequentiallyConsistent,
+            0));
   }
 
   public Value extract(Value vector, Value index) {

@@ -65,10 +65,11 @@ final class EntryPoint {
     }
   }
 
-  void build(List<Region> regions, List<Gang> gangs, long sharedBytes) {
+  void build(List<Region> regions, List<Gang> gangs, long sharedBytes, Totals totals) {
     builder.atEnd(function.addBlock("entry"));
     List<Value> parameters = function.parameters();
     var frame = new Frame(builder, facts, parameters.get(0), parameters.get(1), sharedBytes);
+    totals.clear(parameters.get(0), parameters.get(1));
     Value first = parameters.get(2);
     List<Instruction> groupId = firstGroupId(first, frame);
     Structured.count(
@@ -81,6 +82,7 @@ final class EntryPoint {
           runGroup(regions, gangs, frame);
           advance(groupId, frame);
         });
+    totals.merge(parameters.get(0), parameters.get(1));
     builder.returnValue(builder.int32(Status.DONE));
   }
 

@@ -14,7 +14,9 @@ import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Opcode;
+import dev.gantry.llvm.ir.Value;
 import dev.gantry.llvm.stages.Stages;
+import dev.gantry.llvm.transform.AdditionLoops;
 import dev.gantry.llvm.transform.BulkMemory;
 import dev.gantry.llvm.transform.ConstantExpansion;
 import dev.gantry.llvm.transform.DefinedArithmetic;
@@ -60,6 +62,7 @@ final class KernelLowering {
   private final BoundsChecks checks;
   private final LaunchValues launch;
   private final ScratchMemory scratch;
+  private final Totals totals;
 
   KernelLowering(KernelSignature signature, LaunchFacts facts, Target target, Stages stages) {
     this.signature = signature;
@@ -74,6 +77,7 @@ final class KernelLowering {
     checks = new BoundsChecks(kernel, signature, builder);
     launch = new LaunchValues(builder, facts);
     scratch = new ScratchMemory(builder, launch, signature);
+    totals = new Totals(builder, signature);
   }
 
   KernelLayout run() {
@@ -109,6 +113,14 @@ final class KernelLowering {
   private void inline() {
     Inlining.isolate(module, kernel);
     new KernelPreparation(kernel, signature, builder, facts).run();
+    facts
+        .arguments()
+        .constants()
+        .forEach(
+            (position, value) -> {
+              Value parameter = kernel.parameters().get(position);
+              parameter.replaceUsesWith(parameter.type().constant(value));
+            });
     new WorkItemFunctions(builder, launch).replaceIn(kernel);
     DefinedArithmetic.run(kernel, builder);
     SourceLines.record(kernel);
@@ -123,6 +135,7 @@ final class KernelLowering {
     KernelPreparation.removeHints(kernel, builder);
     BulkMemory.expand(kernel, builder);
     kernel.runPasses("sroa<modify-cfg>,simplifycfg,scalarizer,early-cse,adce");
+    AdditionLoops.run(kernel, builder);
     IfConversion.run(kernel, builder);
     mergeAccesses();
   }
@@ -172,6 +185,9 @@ final class KernelLowering {
   private List<Region> split() {
     boolean barriers = !Marker.BARRIER.callsIn(kernel).isEmpty();
     ConstantExpansion.run(kernel, builder);
+    if (facts.disjoint()) {
+      totals.divert(kernel, facts.arguments().tables(), scratch);
+    }
     scratch.relocate(kernel, barriers);
     if (barriers && options.optimization() > 0) {
       Prefetching.run(normalized(kernel), facts.groupSize(), builder);
@@ -220,7 +236,8 @@ final class KernelLowering {
         .build(
             regions,
             choices.stream().map(GangPlanner.Choice::gang).toList(),
-            scratch.sharedBytes());
+            scratch.sharedBytes(),
+            totals);
     regions.forEach(region -> region.function().erase());
     Exports.addLayout(module, signature.name(), layout(choices));
     stages.verify();

@@ -47,14 +47,21 @@ final class ScratchMemory {
     relocateParameters(kernel);
     for (GlobalVariable variable : builder.module().variables()) {
       if (variable.type().addressSpace() == PortableIr.LOCAL_SPACE) {
+        long offset = reserveFixed(sizeOf(variable.valueType()));
         Value address =
             Marker.SCRATCH.call(
-                builder.atStart(kernel.entry()), variable.type(), builder.int64(fixedBytes));
+                builder.atStart(kernel.entry()), variable.type(), builder.int64(offset));
         Use.allOf(variable).forEach(use -> use.set(address));
-        fixedBytes += KernelLayout.aligned(sizeOf(variable.valueType()));
       }
     }
     kernel.instructions(Opcode.ALLOCA).forEach(variable -> relocatePrivate(variable, kernel));
+  }
+
+  /** Reserves bytes once for the thread, before any slot is reserved, and returns their offset. */
+  long reserveFixed(long bytes) {
+    long offset = fixedBytes;
+    fixedBytes += KernelLayout.aligned(bytes);
+    return offset;
   }
 
   /** Reserves bytes in every slot, and returns what names them to {@link #inSlot}. */

@@ -5,7 +5,6 @@ import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Comparison;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.Opcode;
-import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
@@ -35,7 +34,7 @@ final class Atomics {
     return switch (atomic.atomicOperation()) {
       case ADD, SUB -> true;
       case EXCHANGE, OTHER -> false;
-      case AND, OR, XOR, SMAX, SMIN, UMAX, UMIN -> !atomic.isUsed();
+      case AND, OR, XOR, SMAX, SMIN, UMAX, UMIN, FADD -> !atomic.isUsed();
     };
   }
 
@@ -60,10 +59,13 @@ final class Atomics {
         builder.select(
             emission.masks().toBooleans(mask),
             values.wide(update.operand(1), row),
-            lanes.splat(identity(operation, update.type())));
+            lanes.splat(operation.identity(update.type())));
     String reduction =
         operation == AtomicOperation.SUB ? "add" : operation.name().toLowerCase(Locale.ROOT);
-    Value total = builder.intrinsic("llvm.vector.reduce." + reduction, operands);
+    Value total =
+        operation == AtomicOperation.FADD
+            ? sumOf(operands)
+            : builder.intrinsic("llvm.vector.reduce." + reduction, operands);
     Value before = lanes.splat(perform(update, values.get(update.address(), row), _ -> total));
     if (!update.isUsed()) {
       return before;
@@ -108,21 +110,22 @@ final class Atomics {
   private Value apply(AtomicOperation operation, Value old, Value operand) {
     return switch (operation) {
       case EXCHANGE -> operand;
-      case ADD, SUB, AND, OR, XOR -> builder.binary(Opcode.valueOf(operation.name()), old, operand);
+      case ADD, SUB, AND, OR, XOR, FADD ->
+          builder.binary(Opcode.valueOf(operation.name()), old, operand);
       case SMAX, SMIN, UMAX, UMIN ->
           builder.intrinsic("llvm." + operation.name().toLowerCase(Locale.ROOT), old, operand);
       case OTHER -> throw new IllegalArgumentException("stays atomic");
     };
   }
 
-  private static Value identity(AtomicOperation operation, Type type) {
-    long lowest = -1L << (type.bits() - 1);
-    return type.constant(
-        switch (operation) {
-          case AND, UMIN -> -1;
-          case SMAX -> lowest;
-          case SMIN -> ~lowest;
-          default -> 0;
-        });
+  private Value sumOf(Value floats) {
+    int half = floats.type().length() / 2;
+    return half == 0
+        ? builder.member(floats, 0)
+        : sumOf(
+            builder.binary(
+                Opcode.FADD,
+                builder.shuffle(floats, half, lane -> lane),
+                builder.shuffle(floats, half, lane -> half + lane)));
   }
 }
