@@ -46,7 +46,7 @@ final class Judge implements AutoCloseable {
       Kernel built = subject.kernelIn(program);
       kernel = built.signature();
       key = built.keyOf(subject.range(), subject.arguments());
-      testbed = new Testbed(subject.device(), kernel, subject.arguments());
+      testbed = new Testbed(subject, kernel);
       try {
         if (!subject.isChecked()) {
           screen =
@@ -138,7 +138,7 @@ final class Judge implements AutoCloseable {
     Range range = built.check(reference.applyTo(subject.range()));
     Launch launch;
     try {
-      if (screen != null && kernel().observesGroups()) {
+      if (screen != null) {
         screen.run(reference);
       }
       launch = testbed.runOnce(built, range);

@@ -18,7 +18,7 @@ final class Screen implements AutoCloseable {
   private Screen(Subject subject, KernelSignature kernel) {
     this.subject = subject;
     this.kernel = kernel;
-    testbed = new Testbed(subject.device(), kernel, subject.arguments());
+    testbed = new Testbed(subject, kernel);
   }
 
   /** Returns one on a device with bounds checks, if the sources can be built for it. */

@@ -3,6 +3,7 @@ package dev.gantry;
 import dev.gantry.domain.Ability;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Range;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,8 @@ record Subject(
     Builds builds,
     Function<Program, Kernel> kernelOf,
     Range range,
-    List<@Nullable Object> arguments) {
+    List<@Nullable Object> arguments,
+    @Nullable Duration timeLimit) {
   Device device() {
     return builds.device();
   }
@@ -23,7 +25,8 @@ record Subject(
         new Builds(other, builds.options().withBoundsChecks(true), builds.sources()),
         kernelOf,
         range,
-        arguments);
+        arguments,
+        null);
   }
 
   boolean isChecked() {

@@ -2,6 +2,7 @@ package dev.gantry;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gantry.domain.Ability;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
@@ -26,13 +27,24 @@ final class Testbed implements AutoCloseable {
   private static final long CHUNK = 1 << 20;
   private static final Duration TIMING_BUDGET = Duration.ofMillis(50);
 
+  /** A candidate is stopped after this long, and so many times the reference's time. */
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  private static final int SLOWDOWN = 20;
+
+  private final boolean canStop;
   private final Arena arena = Arena.ofConfined();
   private final List<Copy> copies = new ArrayList<>();
   private final @Nullable Object[] arguments;
   private List<Copy> written = List.of();
+  private @Nullable Duration limit;
 
-  /** Copies the buffers among checked arguments, which may be on another device. */
-  Testbed(Device device, KernelSignature kernel, List<@Nullable Object> given) {
+  /** Copies the buffers among a subject's checked arguments, which may be on another device. */
+  Testbed(Subject subject, KernelSignature kernel) {
+    Device device = subject.device();
+    List<@Nullable Object> given = subject.arguments();
+    canStop = device.properties().has(Ability.CANCELLATION);
+    limit = subject.timeLimit();
     arguments = given.toArray();
     try {
       for (Parameter parameter : kernel.parameters()) {
@@ -46,11 +58,20 @@ final class Testbed implements AutoCloseable {
     }
   }
 
-  /** Binds a kernel to the copies, and runs it once on their initial contents. */
+  /**
+   * Binds a kernel to the copies, and runs it once on their initial contents. The first launch is
+   * the reference, and its time limits those that follow.
+   */
   Launch runOnce(Kernel kernel, Range range) {
     Launch launch = kernel.bind(range, arguments);
     restore(copies);
-    launch.run();
+    if (limit != null) {
+      launch.run(limit);
+    } else {
+      long start = System.nanoTime();
+      launch.run();
+      limit = canStop ? PATIENCE.plusNanos(SLOWDOWN * (System.nanoTime() - start)) : null;
+    }
     return launch;
   }
 

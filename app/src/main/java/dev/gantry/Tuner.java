@@ -12,6 +12,7 @@ import dev.gantry.tuning.Settings;
 import dev.gantry.tuning.Tolerance;
 import dev.gantry.tuning.Trial;
 import dev.gantry.tuning.Tuning;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -43,6 +44,7 @@ public final class Tuner {
   private @Nullable String kernel;
   private Tolerance tolerance = Tolerance.NONE;
   private int leastRuns = 3;
+  private @Nullable Duration timeLimit;
   private Consumer<Trial> progress = _ -> {};
 
   Tuner(Builds builds, Supplier<Optional<Device>> checkedDevice) {
@@ -111,6 +113,15 @@ public final class Tuner {
     return this;
   }
 
+  /**
+   * Drops a candidate whose first launch takes longer, as {@link Launch#run(Duration)} does. By
+   * default, a device that can stop a kernel does so when it is far slower than the reference.
+   */
+  public Tuner timeLimit(Duration limit) {
+    timeLimit = limit;
+    return this;
+  }
+
   /** Reports each candidate once it has been tried. */
   public Tuner onTrial(Consumer<Trial> progress) {
     this.progress = progress;
@@ -143,7 +154,7 @@ public final class Tuner {
         locals.isEmpty()
             ? range
             : new Range(range.dimensions(), range.global(), null, range.offset());
-    var subject = new Subject(builds, this::kernelOf, open, Arguments.listOf(arguments));
+    var subject = new Subject(builds, this::kernelOf, open, Arguments.listOf(arguments), timeLimit);
     Tuning tuning;
     try (var judge = new Judge(subject, reference, checkedDevice, tolerance)) {
       tuning = new Search(subject, judge, leastRuns, progress).run(space, reference);

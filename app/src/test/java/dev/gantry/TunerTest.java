@@ -69,13 +69,14 @@ class TunerTest {
     Tuning tuning =
         tuner(cpu, SOURCE)
             .kernel("scale")
-            .tryDefine("WASTE", "1", "2", "3", "0")
+            .tryDefine("WASTE", "1", "2", "3", "5", "0")
             .tune(RANGE, data, 3);
 
     assertThat(tuning.describe()).isEqualTo("-D WASTE=0");
     assertThat(dropped("-D WASTE=1")).contains("this value does not build");
     assertThat(dropped("-D WASTE=2")).contains("element 1 of parameter 0 'data'");
     assertThat(dropped("-D WASTE=3")).contains("'data'", "64");
+    assertThat(dropped("-D WASTE=5")).contains("time limit");
     assertThat(data.toIntArray()).isEqualTo(tabulate(64, i -> i));
     assertThat(gantry.tunings().list()).containsExactly(tuning);
   }

@@ -11,6 +11,7 @@ kernel void scale(global int *data, int factor) {
   size_t i = get_global_id(0);
   volatile int sink = 0;
   for (int turn = 0; turn < WASTE; turn++) sink++;
+  while (WASTE == 5) sink++;
   // With 2 it is wrong, with 3 it leaves the buffer, and 0 is right only for a small factor.
   data[i + (WASTE == 3)] *= WASTE == 2 ? -1 : WASTE == 0 ? factor % 8 : factor;
 }

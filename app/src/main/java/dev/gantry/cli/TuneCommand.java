@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -88,6 +89,13 @@ final class TuneCommand extends Subcommand {
       description = "Time at least N launches of each candidate. Default: 3.")
   int repeat = 3;
 
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      converter = Seconds.class,
+      description = "Drop a candidate whose launch takes longer.")
+  @Nullable Duration timeout;
+
   @Option(names = "--json", description = "Print the tuning as one JSON object.")
   boolean json;
 
@@ -141,6 +149,9 @@ final class TuneCommand extends Subcommand {
     locals.forEach(size -> tuner.tryLocal(RangeFlags.sizes("--try-local", size)));
     widths.forEach(tuner::tryVectorWidth);
     rows.forEach(tuner::tryVectorRows);
+    if (timeout != null) {
+      tuner.timeLimit(timeout);
+    }
     if (chosen.kernelName != null) {
       tuner.kernel(chosen.kernelName);
     }
