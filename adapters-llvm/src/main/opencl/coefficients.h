@@ -3,10 +3,14 @@
 #if BITS == 32
 #define LN2_1 0x1.62e43p-1f
 #define LN2_2 -0x1.05c61p-29f
+#define LN2_SHORT 0x1.62e4p-1f
+#define LN2_REST 0x1.7f7d1cp-20f
+#define LOG10_2_SHORT 0x1.3442p-2f
+#define LOG10_2_REST -0x1.95ec1p-19f
+#define STIRLING_1 0x1.acfe3ap-2f
+#define STIRLING_2 -0x1.e6d052p-27f
 #define LN10_1 0x1.26bb1cp+1f
 #define LN10_2 -0x1.12aabap-25f
-#define LOG10_2_1 0x1.344136p-2f
-#define LOG10_2_2 -0x1.ec10cp-27f
 #define TWO_THIRDS_1 0x1.555556p-1f
 #define TWO_THIRDS_2 -0x1.555556p-26f
 #define HALF_PI_1 0x1.921fb6p+0f
@@ -34,19 +38,41 @@
   -0x1.3f416ep-10f, -0x1.b7b982p-6f, 0x1.e9950ep-4f, \
   -0x1.3deae4p-2f, 0x1.2e326ep-1f, -0x1.c44c48p-1f, \
   0x1.12f21ep+0f
+#define CBRT_GUESS \
+  0x1.6ae26p-6f, -0x1.44f0d2p-3f, 0x1.296214p-1f, \
+  0x1.1c90a2p-1f
+#define STIRLING_ABOVE \
+  0x1.e2b1bcp-9f, 0x1.44327ap-4f, 0x1.85c1cep-3f, \
+  0x1.555556p-4f
+#define STIRLING_BELOW \
+  0x1.022464p-4f, 0x1.047c52p+0f, 0x1.28959cp+1f, \
+  0x1.p+0f
+#define LGAMMA_ABOVE \
+  0x1.d5ea52p-7f, 0x1.cf55bp-3f, 0x1.6fcfacp-1f, \
+  0x1.2788dp-1f
+#define LGAMMA_BELOW \
+  0x1.ee5218p-9f, 0x1.06abb6p-3f, 0x1.a9fb26p-1f, \
+  0x1.ab611p+0f, 0x1.p+0f
 #define ERF_ABOVE \
   0x1.13347ap-19f, 0x1.2a4acp-12f, 0x1.ebe57p-9f, \
   0x1.afc8aap-5f, 0x1.85608cp-3f, 0x1.20dd74p+0f
 #define ERF_BELOW \
   0x1.3f6426p-15f, 0x1.2fe336p-10f, 0x1.e9aa8ap-7f, \
   0x1.d2e6fep-4f, 0x1.00ef7ep-1f, 0x1.p+0f
+#define TWICE_EXP2 \
+  0x1.5ec866p-9f, 0x1.3cbf6p-6f, 0x1.c6afeep-4f, \
+  0x1.ebfa4cp-2f, 0x1.62e43p+0f
 #else
 #define LN2_1 0x1.62e42fefa39efp-1
 #define LN2_2 0x1.abc9e3b39803fp-56
+#define LN2_SHORT 0x1.62e42fefa38p-1
+#define LN2_REST 0x1.ef35793c7673p-45
+#define LOG10_2_SHORT 0x1.34413509f78p-2
+#define LOG10_2_REST 0x1.fef311f12b358p-46
+#define STIRLING_1 0x1.acfe390c97d69p-2
+#define STIRLING_2 0x1.3494bc9001442p-56
 #define LN10_1 0x1.26bb1bbb55516p+1
 #define LN10_2 -0x1.f48ad494ea3e9p-53
-#define LOG10_2_1 0x1.34413509f79ffp-2
-#define LOG10_2_2 -0x1.9dc1da994fd21p-59
 #define TWO_THIRDS_1 0x1.5555555555555p-1
 #define TWO_THIRDS_2 0x1.5555555555555p-55
 #define HALF_PI_1 0x1.921fb54442d18p+0
@@ -91,6 +117,27 @@
   -0x1.1f78e0ab91081p-11, 0x1.8dae3a21887bbp-9, -0x1.3dd3e716a557dp-10, \
   -0x1.b78993d6a7aafp-6, 0x1.e995f11b181fcp-4, -0x1.3deb21415dd02p-2, \
   0x1.2e326945de2adp-1, -0x1.c44c471baa376p-1, 0x1.12f21ddd9f5e2p+0
+#define CBRT_GUESS \
+  -0x1.4b077fcd0882bp-7, 0x1.544aaec5e4624p-4, -0x1.2d024eeecb9cbp-2, \
+  0x1.6c697f83452edp-1, 0x1.04bc2bde493b9p-1
+#define STIRLING_ABOVE \
+  0x1.60da82addaec8p-6, 0x1.dd9f2c13fe5p+0, 0x1.92bdb6478f09cp+4, \
+  0x1.c1c40084a0795p+6, 0x1.ace596dcd91a6p+7, 0x1.87b803b111b31p+7, \
+  0x1.6727679f10486p+6, 0x1.48f7f8696c22fp+4, 0x1.176ffd4bd2b04p+1, \
+  0x1.5555555555555p-4
+#define STIRLING_BELOW \
+  0x1.efec67724fa32p-2, 0x1.be57127d61e89p+4, 0x1.4e53107d3a222p+8, \
+  0x1.632033b8977bdp+10, 0x1.4a81801058606p+11, 0x1.2a0a104f06b32p+11, \
+  0x1.0f5e37a31f4d3p+10, 0x1.ef2ebf8817388p+7, 0x1.a3b0847a4490ep+4, \
+  0x1.p+0
+#define LGAMMA_ABOVE \
+  0x1.01df3c35a09dp-15, 0x1.2d49b0551cc81p-9, 0x1.5dbf8e00f03f6p-5, \
+  0x1.438c10f0c3fa7p-2, 0x1.1d104365dde53p+0, 0x1.fbf5318d0f057p+0, \
+  0x1.b8db9e8770337p+0, 0x1.2788cfc6fb619p-1
+#define LGAMMA_BELOW \
+  0x1.98754790a2bb9p-18, 0x1.91c45577401d2p-11, 0x1.5c388496e78c2p-6, \
+  0x1.d2f5c3dd7e07p-3, 0x1.2c183bd3c11a4p+0, 0x1.960d33f263549p+1, \
+  0x1.2773a85458b6ap+2, 0x1.b444c8887f208p+1, 0x1.p+0
 #define ERF_SMALL \
   -0x1.ac9585a44fe29p-31, 0x1.d76af6ca49787p-27, -0x1.5c131500d3f88p-23, \
   0x1.b981d78881a5dp-20, -0x1.f4ca838adb73bp-17, 0x1.f9a2be4f731a1p-14, \

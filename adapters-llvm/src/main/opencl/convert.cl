@@ -1,14 +1,11 @@
 // The explicit conversions, with saturation and rounding modes.
 #include "overloads.h"
 
-enum rounding { ROUND, ROUND_rte, ROUND_rtz, ROUND_rtp, ROUND_rtn };
-
 #define VECTOR_CONVERSION(N, R, T, suffix)                                                         \
   BUILTIN R##N convert_##R##N##suffix(T##N x) COMPONENTWISE(R, N, convert_##R##suffix(x[i]))
 #define CONVERSION(R, T, suffix, expression)                                                       \
   BUILTIN R convert_##R##suffix(T x) { return expression; }                                        \
   VECTOR_WIDTHS(VECTOR_CONVERSION, R, T, suffix)
-#define ROUNDINGS(M, ...) M(, __VA_ARGS__) M(_rte, __VA_ARGS__) M(_rtz, __VA_ARGS__) M(_rtp, __VA_ARGS__) M(_rtn, __VA_ARGS__)
 
 // A macro cannot expand inside itself, so the types to convert to are listed apart.
 #define TO_INTEGERS(M, ...)                                                                        \

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Prints coefficients.h: the constants and polynomials of the maths library. Needs mpmath."""
 from collections.abc import Callable
+from functools import cache
 
 import mpmath as mp
 
@@ -31,6 +32,13 @@ def define_parts(name: str, value: mp.mpf, count: int, bits: int) -> None:
         value -= rounded(value, bits)
 
 
+def define_short(name: str, value: mp.mpf, bits: int) -> None:
+    """Defines NAME_SHORT, whose product with any exponent is exact, and NAME_REST."""
+    short = rounded(value, bits - (8 if bits == 24 else 11))
+    define(f"{name}_SHORT", [short], bits)
+    define(f"{name}_REST", [value - short], bits)
+
+
 def polynomial(curve: Curve, low: float, high: float, terms: int) -> list[mp.mpf]:
     return mp.chebyfit(lambda x: curve(x if abs(x) > TINY else TINY), [low, high], terms)
 
@@ -38,7 +46,7 @@ def polynomial(curve: Curve, low: float, high: float, terms: int) -> list[mp.mpf
 def rational(curve: Curve, high: float, above: int, below: int) -> tuple[list[mp.mpf], list[mp.mpf]]:
     """Fits P/Q with Q(0) = 1 on (0, high], by reweighted least squares on the relative error."""
     points = [high * mp.sin(mp.pi * (i + 0.5) / 240) ** 2 for i in range(120)]
-    bottom = [mp.mpf(1)]
+    bottom, curve = [mp.mpf(1)], cache(curve)
     for _ in range(8):
         weights = [1 / (curve(x) * mp.polyval(bottom, x)) for x in points]
         rows = [
@@ -59,13 +67,24 @@ def scaled_erfc(t: mp.mpf) -> mp.mpf:
     return mp.erfc(x) * mp.exp(x * x) * (x + 3)
 
 
+def stirling_rest(inverse: mp.mpf) -> mp.mpf:
+    z = 1 / inverse
+    return z * (mp.loggamma(z) - (z - 0.5) * mp.log(z) + z - mp.log(2 * mp.pi) / 2)
+
+
 def section(bits: int) -> None:
     def fit(name: str, curve: Curve, low: float, high: float, single: int, double: int) -> None:
         define(name, polynomial(curve, low, high, single if bits == 24 else double), bits)
 
+    def fit_ratio(name: str, curve: Curve, high: float, above: int, below: int) -> None:
+        for part, terms in zip(("ABOVE", "BELOW"), rational(curve, high, above, below)):
+            define(f"{name}_{part}", terms, bits)
+
     define_parts("LN2", mp.log(2), 2, bits)
+    define_short("LN2", mp.log(2), bits)
+    define_short("LOG10_2", mp.log10(2), bits)
+    define_parts("STIRLING", (mp.log(2 * mp.pi) - 1) / 2, 2, bits)
     define_parts("LN10", mp.log(10), 2, bits)
-    define_parts("LOG10_2", mp.log10(2), 2, bits)
     define_parts("TWO_THIRDS", mp.mpf(2) / 3, 2, bits)
     define_parts("HALF_PI", mp.pi / 2, 3, bits)
     fit("EXP_TAIL", lambda r: (mp.expm1(r) - r) / r**2, -0.347, 0.347, 6, 11)
@@ -75,10 +94,13 @@ def section(bits: int) -> None:
     fit("ASIN_TAIL", of_root(lambda x: (mp.asin(x) - x) / x**3), 0, 0.25, 6, 13)
     fit("ATAN_TAIL", of_root(lambda x: (mp.atan(x) - x) / x**3), 0, 1, 9, 21)
     fit("SCALED_ERFC", scaled_erfc, -1, 0.57 if bits == 24 else 0.81, 10, 24)
+    fit("CBRT_GUESS", mp.cbrt, 1, 2, 4, 5)
+    fit_ratio("STIRLING", of_root(stirling_rest), 1, *((4, 4) if bits == 24 else (10, 10)))
+    fit_ratio("LGAMMA", lambda t: mp.loggamma(1 + t) / (t * (t - 1)), 2, *((4, 5) if bits == 24 else (8, 9)))
     erf_ratio = of_root(lambda x: mp.erf(x) / x)
     if bits == 24:
-        for name, terms in zip(("ERF_ABOVE", "ERF_BELOW"), rational(erf_ratio, 15.4, 6, 6)):
-            define(name, terms, bits)
+        fit_ratio("ERF", erf_ratio, 15.4, 6, 6)
+        define("TWICE_EXP2", polynomial(lambda r: 2 * mp.expm1(r * mp.log(2)) / r, -0.5, 0.5, 5), bits)
     else:
         define("ERF_SMALL", polynomial(erf_ratio, 0, 1, 12), bits)
 

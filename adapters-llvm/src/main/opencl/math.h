@@ -29,19 +29,28 @@
 #define BINARY(f) DEFINE_2(real, f, real, x, real, y)
 #define WITH_INT(f) DEFINE_2(real, f, real, x, int, n)
 
-// Adds the overloads of f(x, pointer), given the helper f_parts(x, private pointer).
-#define VECTOR_WITH_OUTPUT(N, space, R, f, O)                                                      \
-  BUILTIN R##N f(R##N x, space O##N *out) {                                                        \
-    R##N first = 0;                                                                                \
-    O##N second = 0;                                                                               \
-    FOR_EACH(i, N) { O part; first[i] = f##_parts(x[i], &part); second[i] = part; }                \
+// Adds the overloads of f(operands, pointer), given the helper f_parts(operands, private pointer).
+// The macro for the operands puts its first argument before each, and its second after.
+#define VECTOR_WITH_OUTPUT(N, space, f, O, operands)                                               \
+  BUILTIN JOIN(real, N) f(operands(JOIN(real, N), ), space JOIN(O, N) *out) {                      \
+    JOIN(real, N) first = 0;                                                                       \
+    JOIN(O, N) second = 0;                                                                         \
+    FOR_EACH(i, N) { O part; first[i] = f(operands(, [i]), &part); second[i] = part; }             \
     *out = second;                                                                                 \
     return first;                                                                                  \
   }
-#define WITH_OUTPUT_IN(space, R, f, O)                                                             \
-  BUILTIN R f(R x, space O *out) { O part; R first = f##_parts(x, &part); *out = part; return first; } \
-  VECTOR_WIDTHS(VECTOR_WITH_OUTPUT, space, R, f, O)
-#define WITH_OUTPUT(f, O) WRITABLE_SPACES(WITH_OUTPUT_IN, real, f, O)
+#define SCALAR_WITH_OUTPUT(space, f, O, operands)                                                  \
+  BUILTIN real f(operands(real, ), space O *out) {                                                 \
+    O part;                                                                                        \
+    real first = f##_parts(operands(, ), &part);                                                   \
+    *out = part;                                                                                   \
+    return first;                                                                                  \
+  }
+#define VECTORS_WITH_OUTPUT(space, ...) VECTOR_WIDTHS(VECTOR_WITH_OUTPUT, space, __VA_ARGS__)
+#define WITH_OPERANDS(...) WRITABLE_SPACES(SCALAR_WITH_OUTPUT, __VA_ARGS__) WRITABLE_SPACES(VECTORS_WITH_OUTPUT, __VA_ARGS__)
+#define ONE_OPERAND(before, after) before x after
+#define TWO_OPERANDS(before, after) before x after, before y after
+#define WITH_OUTPUT(f, O) WITH_OPERANDS(f, O, ONE_OPERAND)
 
 #define POLYNOMIAL(x, ...)                                                                         \
   ({                                                                                               \
@@ -57,6 +66,7 @@ typedef struct { real high, low; } pair;
 HELPER sbits bits_of(real x) { return AS(sbits, x); }
 HELPER real from_bits(sbits bits) { return AS(real, bits); }
 HELPER real power_of_two(sbits n) { return from_bits((ubits)(n + EXPONENT_BIAS) << FRACTION_BITS); }
+// For sums that cancel. Elsewhere a * b + c is as good, and costs less where it is not fused.
 HELPER real fused(real a, real b, real c) { return __builtin_elementwise_fma(a, b, c); }
 HELPER real magnitude(real x) { return __builtin_elementwise_abs(x); }
 HELPER real with_sign(real x, real sign) { return __builtin_elementwise_copysign(x, sign); }
@@ -69,7 +79,7 @@ HELPER real at_least(real x, real limit) { return x < limit ? limit : x; }
 // a conversion that a NaN would make undefined.
 HELPER real nearest_whole(real x, real factor, private sbits *whole) {
   const real shift = (real)1.5 * WHOLE_LIMIT;
-  real shifted = fused(x, factor, shift);
+  real shifted = x * factor + shift;
   *whole = (ubits)bits_of(shifted) - (ubits)bits_of(shift);
   return shifted - shift;
 }
@@ -94,7 +104,14 @@ HELPER pair exact_sum(real a, real b) {
   return (pair){high, b - (high - a)};
 }
 
+HELPER pair exact_sum_of_any(real a, real b) {
+  real high = a + b, of_b = high - a;
+  return (pair){high, (a - (high - of_b)) + (b - of_b)};
+}
+
 #include "math_basic.h"
+#include "math_unfused.h"
 #include "math_exponential.h"
 #include "math_power.h"
 #include "math_trigonometric.h"
+#include "math_gamma.h"

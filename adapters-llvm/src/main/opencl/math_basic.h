@@ -71,31 +71,58 @@ BINARY(hypot) {
   real a = magnitude(x), b = magnitude(y), larger = a > b ? a : b;
   const real far = BY_PRECISION(0x1p50f, 0x1p450), shift = BY_PRECISION(0x1p90f, 0x1p600);
   real scale = larger > far ? 1 / shift : larger < 1 / far ? shift : 1;
-  real root = sqrt(fused(a * scale, a * scale, (b * scale) * (b * scale)));
-  return a == INFINITE || b == INFINITE ? INFINITE : root / scale;
+  real undone = larger > far ? shift : larger < 1 / far ? 1 / shift : 1;
+  real root = sqrt((a * scale) * (a * scale) + (b * scale) * (b * scale));
+  return a == INFINITE || b == INFINITE ? INFINITE : root * undone;
 }
 
-// One step of long division: exact while the quotient fits the fraction.
-HELPER real short_remainder(real a, real b) {
-  real quotient = trunc(a / b), rest = fused(-quotient, b, a);
-  return rest < 0 ? fused(1 - quotient, b, a) : rest;
+// One step of long division, which is exact for quotients of up to this many bits.
+#define STEP_BITS (FRACTION_BITS - 3)
+HELPER real short_remainder(real a, real b, private real *quotient) {
+  // The nearest multiple of b may be larger than a, and must not overflow.
+  bool large = b > 4;
+  real top = large ? a * (real)0.25 : a, bottom = large ? b * (real)0.25 : b;
+  real nearest = rint(top / bottom), rest = fused(-nearest, bottom, top);
+  *quotient = a < b ? 0 : rest < 0 ? nearest - 1 : nearest;
+  return a < b ? a : (rest < 0 ? rest + bottom : rest) * (large ? 4 : 1);
 }
 
 OUTLINED real long_remainder(real a, real b) {
-  while (a >= b) a = short_remainder(a, ldexp(b, max(ilogb(a) - ilogb(b) - (FRACTION_BITS - 2), 0)));
+  real quotient;
+  while (a >= b) a = short_remainder(a, ldexp(b, max(ilogb(a) - ilogb(b) - STEP_BITS + 1, 0)), &quotient);
   return a;
 }
 
-BINARY(fmod) {
-  real a = magnitude(x), b = magnitude(y), rest = a < b ? a : short_remainder(a, b);
+// The specification asks for the quotient's seven lowest bits.
+#define KEPT_QUOTIENT 128
+
+// Returns |x| mod |y|, and a number that has the lowest bits of the quotient.
+HELPER real divided(real x, real y, private real *quotient) {
+  real a = magnitude(x), b = magnitude(y);
   bool defined = a < INFINITE && b > 0;
-  if (__builtin_expect(defined && a / b >= WHOLE_LIMIT, 0)) rest = long_remainder(a, b);
-  return defined ? with_sign(rest, x) : NOT_A_NUMBER;
+  if (__builtin_expect(defined && a >= b * ((ubits)1 << STEP_BITS), 0)) a = long_remainder(a, b * KEPT_QUOTIENT);
+  real rest = short_remainder(a, b, quotient);
+  *quotient = defined ? *quotient : 0;
+  return defined ? rest : NOT_A_NUMBER;
 }
 
+BINARY(fmod) {
+  real quotient;
+  return with_sign(divided(x, y, &quotient), x);
+}
+
+HELPER real remquo_parts(real x, real y, private int *low_bits) {
+  real quotient, b = magnitude(y), rest = divided(x, y, &quotient);
+  sbits whole;
+  nearest_whole(quotient, 1, &whole);
+  bool up = rest > b - rest || (rest == b - rest && (whole & 1));
+  int kept = (whole + up) & (KEPT_QUOTIENT - 1);
+  *low_bits = (bits_of(x) ^ bits_of(y)) < 0 ? -kept : kept;
+  return negate_if(bits_of(x) < 0, up ? rest - b : rest);
+}
+WITH_OPERANDS(remquo, int, TWO_OPERANDS)
+
 BINARY(remainder) {
-  real b = magnitude(y), rest = magnitude(fmod(x, b + b));
-  bool odd = rest >= b;
-  rest = odd ? rest - b : rest;
-  return negate_if(bits_of(x) < 0, rest > b - rest || (odd && rest == b - rest) ? rest - b : rest);
+  int low_bits;
+  return remquo_parts(x, y, &low_bits);
 }

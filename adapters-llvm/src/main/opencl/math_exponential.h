@@ -10,7 +10,7 @@ HELPER real limited(real x, real limit) { return at_least(at_most(x, limit), -li
 // Returns r, such that x = r + n * ln(2).
 HELPER real reduced_by_ln2(real x, private sbits *n) {
   real whole = nearest_whole(x, (real)M_LOG2E, n);
-  return fused(whole, -LN2_2, fused(whole, -LN2_1, x));
+  return x - whole * LN2_SHORT - whole * LN2_REST;
 }
 
 // Returns factor * exp(x + low), where the factor is near 1 and low is tiny.
@@ -32,14 +32,14 @@ UNARY(exp2) {
 UNARY(exp10) {
   x = limited(x, EXP_LIMIT / LN10_1);
   pair power = exact_product(x, LN10_1);
-  return exp_times(power.high, fused(x, LN10_2, power.low), 1);
+  return exp_times(power.high, x * LN10_2 + power.low, 1);
 }
 
 UNARY(expm1) {
   sbits n;
   real tail = small_expm1(reduced_by_ln2(at_least(at_most(x, EXP_LIMIT), -40), &n));
   real unit = power_of_two(n);
-  return x == 0 ? x : n > FRACTION_BITS + 2 ? scaled(1 + tail, n) : fused(unit, tail, unit - 1);
+  return x == 0 ? x : n > FRACTION_BITS + 2 ? scaled(1 + tail, n) : unit * tail + (unit - 1);
 }
 
 // Returns log(m), such that x = m * 2^exponent. With s = (m - 1) / (m + 1), that is 2 atanh(s).
@@ -56,23 +56,23 @@ HELPER real log_or_special(real x, real result) {
 
 UNARY(log) {
   real n, rest = log_of_fraction(x, &n);
-  return log_or_special(x, fused(n, LN2_1, fused(n, LN2_2, rest)));
+  return log_or_special(x, n * LN2_SHORT + (n * LN2_REST + rest));
 }
 
 UNARY(log2) {
   real n, rest = log_of_fraction(x, &n);
-  return log_or_special(x, fused(rest, (real)M_LOG2E, n));
+  return log_or_special(x, rest * (real)M_LOG2E + n);
 }
 
 UNARY(log10) {
   real n, rest = log_of_fraction(x, &n);
-  return log_or_special(x, fused(n, LOG10_2_1, fused(rest, (real)M_LOG10E, n * LOG10_2_2)));
+  return log_or_special(x, n * LOG10_2_SHORT + (rest * (real)M_LOG10E + n * LOG10_2_REST));
 }
 
 UNARY(log1p) {
   real sum = 1 + x, n, rest = log_of_fraction(sum, &n);
   real lost = (x < 1 ? x - (sum - 1) : 1 - (sum - x)) / sum;
-  return x == 0 ? x : log_or_special(sum, fused(n, LN2_1, rest + fused(n, LN2_2, lost)));
+  return x == 0 ? x : log_or_special(sum, n * LN2_SHORT + (rest + (n * LN2_REST + lost)));
 }
 
 UNARY(cosh) {
@@ -83,14 +83,14 @@ UNARY(cosh) {
 UNARY(sinh) {
   sbits n;
   real a = magnitude(x), tail = small_expm1(reduced_by_ln2(at_most(a, EXP_LIMIT), &n));
-  real unit = power_of_two(n), e = fused(unit, tail, unit - 1);
+  real unit = power_of_two(n), e = unit * tail + (unit - 1);
   return with_sign(a > 20 ? scaled(1 + tail, n - 1) : (real)0.5 * (e + e / (e + 1)), x);
 }
 
 UNARY(tanh) {
   sbits n;
   real tail = small_expm1(reduced_by_ln2(at_most(2 * magnitude(x), 40), &n));
-  real unit = power_of_two(n), e = fused(unit, tail, unit - 1);
+  real unit = power_of_two(n), e = unit * tail + (unit - 1);
   return with_sign(e / (e + 2), x);
 }
 

@@ -36,8 +36,8 @@ BINARY(pow) {
 BINARY(powr) { return x < 0 ? NOT_A_NUMBER : positive_power(magnitude(x), y, 0); }
 
 WITH_INT(pown) {
-  real y = n;
-  real result = positive_power(magnitude(x), y, BY_PRECISION((real)((long)n - (long)y), 0));
+  pair y = BY_PRECISION(exact_sum(n & ~0xff, n & 0xff), ((pair){n, 0}));
+  real result = positive_power(magnitude(x), y.high, y.low);
   return n == 0 ? 1 : negate_if((n & 1) && bits_of(x) < 0, result);
 }
 
@@ -47,4 +47,14 @@ WITH_INT(rootn) {
   return n == 0 || (x < 0 && !(n & 1)) ? NOT_A_NUMBER : negate_if((n & 1) && bits_of(x) < 0, result);
 }
 
-UNARY(cbrt) { return rootn(x, 3); }
+// A polynomial's guess at the root of a number in [1, 8), which Newton's method refines.
+UNARY(cbrt) {
+  const int lift = 400;
+  int exponent;
+  real fraction = normalized(magnitude(x), 1, &exponent);
+  int third = (exponent + 3 * lift) * 21846 >> 16, left = exponent + 3 * lift - 3 * third;
+  real cube = fraction * power_of_two(left);
+  real root = POLYNOMIAL(fraction, CBRT_GUESS) * (left == 0 ? 1 : left == 1 ? (real)1.259921 : (real)1.587401);
+  FOR_EACH(step, BY_PRECISION(1, 2)) root -= (root * root * root - cube) / (3 * (root * root));
+  return is_ordinary(x) ? with_sign(root * power_of_two(third - lift), x) : x;
+}

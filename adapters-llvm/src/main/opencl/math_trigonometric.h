@@ -119,23 +119,26 @@ UNARY(acos) {
   return x > (real)0.5 ? 2 * angle : x < (real)-0.5 ? from_pi(2 * angle) : from_half_pi(with_sign(angle, x));
 }
 
-// Returns the angle of the point (across, up) in the first quadrant.
-HELPER real first_quadrant(real up, real across) {
-  bool steep = up > across;
-  real ratio = (steep ? across : up) / (steep ? up : across);
+// Returns the angle between the point (x, y) and the axis that is nearer to it.
+HELPER real from_nearer_axis(real y, real x) {
+  real up = magnitude(y), across = magnitude(x);
+  real ratio = (up > across ? across : up) / (up > across ? up : across);
   real t = up == across ? (up == 0 ? 0 : 1) : ratio, z = t * t;
-  real angle = t + t * (z * POLYNOMIAL(z, ATAN_TAIL));
-  return steep ? from_half_pi(angle) : angle;
+  return t + t * (z * POLYNOMIAL(z, ATAN_TAIL));
 }
-
-UNARY(atan) { return with_sign(first_quadrant(magnitude(x), 1), x); }
 
 DEFINE_2(real, atan2, real, y, real, x) {
-  real angle = first_quadrant(magnitude(y), magnitude(x));
-  return with_sign(bits_of(x) < 0 ? from_pi(angle) : angle, y);
+  real angle = with_sign(from_nearer_axis(y, x), x);
+  return with_sign(magnitude(y) > magnitude(x) ? from_half_pi(angle) : bits_of(x) < 0 ? from_pi(-angle) : angle, y);
 }
 
+DEFINE_2(real, atan2pi, real, y, real, x) {
+  bool diagonal = magnitude(y) == magnitude(x) && y != 0;
+  real turn = with_sign(diagonal ? (real)0.25 : from_nearer_axis(y, x) * (real)M_1_PI, x);
+  return with_sign(magnitude(y) > magnitude(x) ? (real)0.5 - turn : bits_of(x) < 0 ? 1 + turn : turn, y);
+}
+
+UNARY(atan) { return atan2(x, (real)1); }
+UNARY(atanpi) { return atan2pi(x, (real)1); }
 UNARY(asinpi) { return asin(x) / PI; }
 UNARY(acospi) { return acos(x) / PI; }
-UNARY(atanpi) { return atan(x) / PI; }
-DEFINE_2(real, atan2pi, real, y, real, x) { return atan2(y, x) / PI; }

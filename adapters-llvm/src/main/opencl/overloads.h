@@ -33,6 +33,10 @@
   M(global, __VA_ARGS__) M(local, __VA_ARGS__) M(private, __VA_ARGS__) M(generic, __VA_ARGS__)
 #define READABLE_SPACES(M, ...) WRITABLE_SPACES(M, __VA_ARGS__) M(constant, __VA_ARGS__)
 
+// M(suffix, ...), where ROUND##suffix is the mode.
+#define ROUNDINGS(M, ...) M(, __VA_ARGS__) M(_rte, __VA_ARGS__) M(_rtz, __VA_ARGS__) M(_rtp, __VA_ARGS__) M(_rtn, __VA_ARGS__)
+enum rounding { ROUND, ROUND_rte, ROUND_rtz, ROUND_rtp, ROUND_rtn };
+
 #define FOR_EACH(i, N) _Pragma("unroll") for (int i = 0; i < N; i++)
 
 // The vector form of a builtin, whose component i is the expression.

@@ -14,6 +14,13 @@ BUILTIN size_t get_local_linear_id(void) {
 BUILTIN void work_group_barrier(cl_mem_fence_flags flags) { barrier(flags); }
 BUILTIN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope) { barrier(flags); }
 
-BUILTIN void mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(__ATOMIC_ACQ_REL); }
+// Only a sequentially consistent fence keeps a later load behind a store that other groups see.
+BUILTIN void mem_fence(cl_mem_fence_flags flags) {
+  if (flags & CLK_GLOBAL_MEM_FENCE) __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  else __atomic_thread_fence(__ATOMIC_ACQ_REL);
+}
 BUILTIN void read_mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
 BUILTIN void write_mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(__ATOMIC_RELEASE); }
+
+BUILTIN cl_mem_fence_flags get_fence(const void *p) { return to_local(p) ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE; }
+BUILTIN cl_mem_fence_flags get_fence(void *p) { return get_fence((const void *)p); }

@@ -9,6 +9,7 @@ import dev.gantry.domain.Parameter;
 import dev.gantry.domain.Target;
 import dev.gantry.domain.binary.Manifest;
 import dev.gantry.llvm.builtins.BuiltinLibrary;
+import dev.gantry.llvm.builtins.BuiltinLinker;
 import dev.gantry.llvm.builtins.Manifests;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.Context;
@@ -80,7 +81,7 @@ public final class LinkTask implements WorkerTask {
   private static IrModule complete(IrModule merged, List<IrModule> forTarget, Target target) {
     if (BuiltinLibrary.isLinkedFor(target)) {
       forTarget.forEach(module -> BuiltinLibrary.declareNeedsOf(module, merged));
-      BuiltinLibrary.linkInto(merged, target.pointerBits());
+      BuiltinLinker.link(merged, target);
     }
     IrModule program = target.isGpu() ? AddressSpaces.forGpu(merged, target) : merged;
     for (IrModule module : forTarget) {
