@@ -42,6 +42,10 @@ public record ImageKind(String name) implements Serializable {
 
   public static final ImageKind SPIRV = new ImageKind("SPIR-V");
   public static final ImageKind GLSL = new ImageKind("GLSL");
+
+  /** GLSL that a user wrote, as opposed to what Gantry makes of a kernel. */
+  public static final ImageKind COMPUTE_SHADER = new ImageKind("GLSL compute shader");
+
   public static final ImageKind MSL = new ImageKind("MSL");
 
   /** Images for several targets, in LLVM's OffloadBinary format. */

@@ -46,6 +46,7 @@ public final class SourceFormats {
           Map.entry(".cuh", ImageKind.CUDA_C),
           Map.entry(".hip", ImageKind.CUDA_C),
           Map.entry(".c", ImageKind.C),
+          Map.entry(".comp", ImageKind.COMPUTE_SHADER),
           Map.entry(".ll", ImageKind.LLVM_IR),
           Map.entry(".mlir", ImageKind.MLIR),
           Map.entry(".ptx", ImageKind.PTX));

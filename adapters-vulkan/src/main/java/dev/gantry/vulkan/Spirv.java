@@ -1,0 +1,108 @@
+package dev.gantry.vulkan;
+
+import dev.gantry.domain.Bytes;
+import dev.gantry.domain.Image;
+import dev.gantry.domain.binary.Damage;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** A SPIR-V module as a list of instructions, which can be added to. */
+final class Spirv {
+  static final int EXTENSION = 10;
+  static final int ENTRY_POINT = 15;
+  static final int EXECUTION_MODE = 16;
+  static final int CAPABILITY = 17;
+  static final int TYPE_FLOAT = 22;
+  static final int FUNCTION = 54;
+
+  private static final int HEADER_WORDS = 5;
+  private static final int BOUND = 3;
+
+  /** An instruction. */
+  record Op(int code, List<Integer> operands) {
+    static Op of(int code, int... operands) {
+      return new Op(code, IntStream.of(operands).boxed().toList());
+    }
+
+    int operand(int index) {
+      return operands.get(index);
+    }
+
+    Op with(int index, int operand) {
+      List<Integer> changed = new ArrayList<>(operands);
+      if (index == changed.size()) {
+        changed.add(operand);
+      } else {
+        changed.set(index, operand);
+      }
+      return new Op(code, changed);
+    }
+
+    /** Reads the string that starts at an operand. */
+    String text(int index) {
+      ByteBuffer bytes =
+          ByteBuffer.allocate(operands.size() * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+      operands.forEach(bytes::putInt);
+      return Damage.textAt(Bytes.copyOf(bytes.array()), (long) index * Integer.BYTES);
+    }
+  }
+
+  private final int[] header = new int[HEADER_WORDS];
+  private final List<Op> instructions = new ArrayList<>();
+
+  private Spirv(IntBuffer words) {
+    words.get(header);
+    while (words.hasRemaining()) {
+      int first = words.get();
+      int[] operands =
+          new int[Objects.checkIndex((first >>> Short.SIZE) - 1, words.remaining() + 1)];
+      words.get(operands);
+      instructions.add(Op.of(first & 0xffff, operands));
+    }
+  }
+
+  static Spirv read(Image image) {
+    return Damage.guard(
+        image.name(), "SPIR-V module", () -> new Spirv(image.content().buffer().asIntBuffer()));
+  }
+
+  /** Returns the minor part of its version, which is 1.0 or later. */
+  int minorVersion() {
+    return header[1] >> Byte.SIZE & 0xff;
+  }
+
+  /** Returns the instructions themselves, for reading and editing. */
+  List<Op> instructions() {
+    return instructions;
+  }
+
+  List<Op> all(int code) {
+    return instructions.stream().filter(op -> op.code == code).toList();
+  }
+
+  int newId() {
+    return header[BOUND]++;
+  }
+
+  /** Adds instructions before the first that passes a test. */
+  void insertBefore(Predicate<Op> first, Op... added) {
+    instructions.addAll(
+        (int) instructions.stream().takeWhile(first.negate()).count(), List.of(added));
+  }
+
+  int[] words() {
+    IntStream.Builder words = IntStream.builder();
+    IntStream.of(header).forEach(words);
+    for (Op op : instructions) {
+      words.add((op.operands.size() + 1) << Short.SIZE | op.code);
+      op.operands.forEach(words::add);
+    }
+    return words.build().toArray();
+  }
+}

@@ -1,0 +1,7 @@
+package dev.gantry;
+
+final class VulkanContractTest extends OnDeviceContract {
+  VulkanContractTest() {
+    super("vulkan");
+  }
+}
