@@ -52,12 +52,14 @@
 #define TWO_OPERANDS(before, after) before x after, before y after
 #define WITH_OUTPUT(f, O) WITH_OPERANDS(f, O, ONE_OPERAND)
 
+// Horner's rule. A long polynomial is split into its even and odd powers, which halves its latency.
 #define POLYNOMIAL(x, ...)                                                                         \
   ({                                                                                               \
     const real terms[] = {__VA_ARGS__};                                                            \
-    real sum = terms[0];                                                                           \
-    FOR_EACH(i, (int)(sizeof terms / sizeof *terms) - 1) sum = sum * (x) + terms[i + 1];           \
-    sum;                                                                                           \
+    const int count = sizeof terms / sizeof *terms, chains = count > 8 ? 2 : 1;                    \
+    real power = chains == 2 ? (x) * (x) : (x), sums[] = {terms[0], terms[1]};                     \
+    FOR_EACH(i, count - chains) sums[i % chains] = sums[i % chains] * power + terms[i + chains];   \
+    chains == 2 ? sums[count % 2] * (x) + sums[1 - count % 2] : sums[0];                           \
   })
 
 // A number to twice the precision: high + low.
@@ -110,7 +112,6 @@ HELPER pair exact_sum_of_any(real a, real b) {
 }
 
 #include "math_basic.h"
-#include "math_unfused.h"
 #include "math_exponential.h"
 #include "math_power.h"
 #include "math_trigonometric.h"

@@ -23,7 +23,9 @@ HELPER pair precise_log(real x) {
 HELPER real positive_power(real a, real y, real y_low) {
   pair logarithm = precise_log(a), power = exact_product(logarithm.high, y);
   real low = power.low + logarithm.low * y + logarithm.high * y_low;
-  return exp_times(power.high, magnitude(power.high) < EXP_LIMIT ? low : 0, 1);
+  real result = exp_times(power.high, magnitude(power.high) < EXP_LIMIT ? low : 0, 1);
+  // Programs often square this way, and then all the rest folds away.
+  return y == 2 ? a * a : result;
 }
 
 BINARY(pow) {

@@ -9,9 +9,10 @@ HELPER ulong two_over_pi_at(int bit) {
   return two_over_pi[word] << shift | two_over_pi[word + 1] >> 1 >> (63 - shift);
 }
 
-// Multiplies a large finite |x| by the 192 bits of 2/pi that matter to it. Gives the bits of the
+// Multiplies a large |x| by the 192 bits of 2/pi that matter to it. Gives the bits of the
 // remainder, and the number of quarter turns.
 OUTLINED JOIN(sbits, 2) reduce_large(real a) {
+  if (a == INFINITE) return bits_of(NOT_A_NUMBER);
   int exponent;
   ulong digits = normalized(a, 1, &exponent) * WHOLE_LIMIT;
   int first = exponent - FRACTION_BITS + 62;
@@ -37,12 +38,12 @@ OUTLINED JOIN(sbits, 2) reduce_large(real a) {
 HELPER real reduced_by_half_pi(real a, private sbits *turns) {
   real n = nearest_whole(a, (real)M_2_PI, turns);
   real r = fused(n, -HALF_PI_3, fused(n, -HALF_PI_2, fused(n, -HALF_PI_1, a)));
-  if (__builtin_expect(a > BY_PRECISION(0x1p16f, 0x1p30) && a < INFINITE, 0)) {
+  if (__builtin_expect(a > BY_PRECISION(0x1p16f, 0x1p30), 0)) {
     JOIN(sbits, 2) reduced = reduce_large(a);
     r = from_bits(reduced.x);
     *turns = reduced.y;
   }
-  return a < INFINITE ? r : NOT_A_NUMBER;
+  return r;
 }
 
 // Returns r, such that pi * a = r + turns * pi / 2.

@@ -7,7 +7,7 @@ import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Value;
 
-/** Gives a portable module the builtins that it uses, in the form that suits a target. */
+/** Gives a portable module the builtins that it uses, with those that OpenCL C cannot express. */
 public final class BuiltinLinker {
   private static final String EVENT = "target(\"spirv.Event\")";
 
@@ -16,10 +16,6 @@ public final class BuiltinLinker {
   public static void link(IrModule module, Target target) {
     forgetEvents(module);
     BuiltinLibrary.linkInto(module, target.pointerBits());
-    if (UnfusedTargets.includes(target)) {
-      UnfusedTargets.replaceFusedCalls(module);
-      BuiltinLibrary.linkInto(module, target.pointerBits());
-    }
     SpaceQueries.answer(module);
   }
 
