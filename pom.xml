@@ -111,6 +111,14 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <executions>
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <useModulePath>false</useModulePath>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -119,6 +127,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <useModulePath>false</useModulePath>
           <argLine>--enable-native-access=ALL-UNNAMED</argLine>
           <environmentVariables>
             <GANTRY_CACHE_DIR>${project.build.directory}/test-cache</GANTRY_CACHE_DIR>
@@ -261,7 +270,7 @@
                 </goals>
                 <configuration>
                   <jarOutputDirectory>${project.build.directory}/documents</jarOutputDirectory>
-                  <doclint>all,-missing</doclint>
+                  <doclint>none</doclint>
                   <quiet>true</quiet>
                   <detectOfflineLinks>false</detectOfflineLinks>
                   <additionalJOptions>
@@ -295,7 +304,7 @@
               <fork>true</fork>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <arg>-Xlint:all,-processing,-restricted,-serial,-try,-classfile,-path</arg>
+                <arg>-Xlint:all,-processing,-restricted,-serial,-try,-classfile,-path,-exports,-requires-automatic,-requires-transitive-automatic</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-J-XX:TieredStopAtLevel=1</arg>

@@ -74,7 +74,7 @@ public record Bundle(List<Entry> entries) implements Serializable {
               properties.getOrDefault(FEATURES, ""));
     }
 
-    /** Returns the options that it was built with, as {@link BuildOptions#toMap} lists them. */
+    /** Returns the options that it was built with, as {@code BuildOptions.toMap} lists them. */
     public Map<String, String> options() {
       Map<String, String> options = new TreeMap<>();
       properties.forEach(
