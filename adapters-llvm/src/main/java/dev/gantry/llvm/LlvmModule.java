@@ -4,6 +4,7 @@ import dev.gantry.llvm.codegen.GlslGenerator;
 import dev.gantry.llvm.codegen.LlvmCodeGenerator;
 import dev.gantry.llvm.cpu.CpuRuntime;
 import dev.gantry.llvm.frontend.CFrontEnd;
+import dev.gantry.llvm.frontend.CudaFrontEnd;
 import dev.gantry.llvm.frontend.OpenClFrontEnd;
 import dev.gantry.llvm.gpu.SpirvInspector;
 import dev.gantry.llvm.jit.OrcLoader;
@@ -30,6 +31,7 @@ public final class LlvmModule extends BackendModule {
   protected void configure() {
     List.of(
             OpenClFrontEnd.class,
+            CudaFrontEnd.class,
             CFrontEnd.class,
             MlirFrontEnd.class,
             IrLinker.class,

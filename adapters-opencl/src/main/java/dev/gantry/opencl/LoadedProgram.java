@@ -66,7 +66,7 @@ final class LoadedProgram implements DeviceModule {
   }
 
   private DriverKernel named(KernelSignature kernel) {
-    DriverKernel found = kernels.get(kernel.name());
+    DriverKernel found = kernels.get(kernel.symbol());
     if (found == null) {
       throw ErrorCode.LINK_FAILED.error(
           "the OpenCL driver did not find kernel '" + kernel.name() + "'");

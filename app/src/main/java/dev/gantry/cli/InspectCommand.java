@@ -3,9 +3,11 @@ package dev.gantry.cli;
 import dev.gantry.Gantry;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.Inspection;
+import dev.gantry.domain.KernelNames;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Target;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,7 +62,7 @@ final class InspectCommand extends Subcommand {
                   + signatureOf(kernel, image).map(KernelSignature::toString).orElse(kernel));
       inspection
           .resources()
-          .getOrDefault(kernel, Map.of())
+          .getOrDefault(KernelNames.symbol(kernel), Map.of())
           .forEach((resource, count) -> out().println(indent + "    " + resource + ": " + count));
     }
     image
@@ -131,16 +133,16 @@ final class InspectCommand extends Subcommand {
                                         .add("type", parameter.typeName()))
                             .toList())
                 .orElse(null))
-        .add("resources", inspection.resources().getOrDefault(kernel, Map.of()));
+        .add(
+            "resources", inspection.resources().getOrDefault(KernelNames.symbol(kernel), Map.of()));
   }
 
   /** A binary that was made elsewhere may name a kernel and not describe its parameters. */
   private static List<String> kernelNames(Inspection inspection) {
-    return Stream.concat(
-            inspection.image().kernels().stream().map(KernelSignature::name),
-            inspection.resources().keySet().stream())
-        .distinct()
-        .toList();
+    Map<String, String> bySymbol = new LinkedHashMap<>();
+    inspection.image().kernels().forEach(kernel -> bySymbol.put(kernel.symbol(), kernel.name()));
+    inspection.resources().keySet().forEach(symbol -> bySymbol.putIfAbsent(symbol, symbol));
+    return List.copyOf(bySymbol.values());
   }
 
   private static Optional<KernelSignature> signatureOf(String kernel, Image image) {

@@ -34,6 +34,18 @@ final class RunCommandTest {
   }
 
   @Test
+  void aCudaLaunchHasAGridABlockAndSharedBytes() {
+    Path reduce = Path.of("../examples/reduce.cu");
+    String run =
+        "run %s --kernel reduce<int> --arg values=1,2,3,4,5,6,7 --arg total=0 --arg n=7 --print"
+            + " total";
+    Invocation.of(run + " --grid 2 --block 4 --shared 16", reduce).assertPrinted("28");
+    Invocation.of(run + " --grid 2 --block 4", reduce)
+        .assertFailed(2, "'partial'", "--shared BYTES");
+    Invocation.of(run + " --grid 2 --local 4", reduce).assertFailed(2, "--grid and --block");
+  }
+
+  @Test
   void repeatsAreTimedAfterTheResultIsTaken() {
     Invocation.of(RUN, SAXPY).assertPrinted("");
     assertThat(Invocation.of(RUN + " --print 2 --repeat 2 --json", SAXPY).out())

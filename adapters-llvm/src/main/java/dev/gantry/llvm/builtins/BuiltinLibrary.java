@@ -31,7 +31,7 @@ public final class BuiltinLibrary {
   /** The standard's functions that its header does not declare as overloads. */
   private static final Pattern OTHER_STANDARD_NAMES =
       Pattern.compile(
-          "printf|__(to_(global|local|private)|\\w*pipe\\w*|enqueue_kernel\\w*|translate_sampler\\w*)");
+          "printf|_Z\\d+gantry_.*|__(to_(global|local|private)|\\w*pipe\\w*|enqueue_kernel\\w*|translate_sampler\\w*)");
 
   private BuiltinLibrary() {}
 

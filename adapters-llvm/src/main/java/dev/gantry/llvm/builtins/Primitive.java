@@ -44,6 +44,10 @@ public enum Primitive {
     return Arrays.stream(values()).filter(primitive -> primitive.symbol.equals(symbol)).findFirst();
   }
 
+  public String symbol() {
+    return symbol;
+  }
+
   /** Whether its result depends on how the range is split into work-groups. */
   public boolean observesGroups() {
     return observesGroups;

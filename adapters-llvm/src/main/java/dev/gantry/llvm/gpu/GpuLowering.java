@@ -142,13 +142,14 @@ public final class GpuLowering {
     body.setLinkage(Symbol.Linkage.INTERNAL);
     List<Type> types =
         IntStream.range(0, body.parameters().size()).mapToObj(i -> passedType(body, i)).toList();
-    call(body, startEntryPoint(name, types, body, kernel));
+    call(body, startEntryPoint(kernel.symbol(), types, body, kernel));
     builder.returnVoid();
     parts
         .flatMap(entries -> entries.parametersAfter(types))
         .ifPresent(
             all -> {
-              IrFunction part = startEntryPoint(PtxAbi.partEntryOf(name), all, body, kernel);
+              IrFunction part =
+                  startEntryPoint(PtxAbi.partEntryOf(kernel.symbol()), all, body, kernel);
               parts.orElseThrow().define(part, kernel.observesGroups(), () -> call(body, part));
               builder.returnVoid();
             });

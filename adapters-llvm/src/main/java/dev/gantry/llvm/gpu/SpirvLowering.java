@@ -1,5 +1,6 @@
 package dev.gantry.llvm.gpu;
 
+import dev.gantry.domain.KernelNames;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
@@ -27,6 +28,9 @@ public final class SpirvLowering {
     IrModule module = stages.module();
     module.stripDebugInfo();
     for (IrFunction function : module.functions()) {
+      if (function.isKernel()) {
+        function.rename(KernelNames.symbol(function.name()));
+      }
       function.instructions(Opcode.CALL).stream()
           .filter(call -> call.intrinsic().startsWith("llvm.lifetime"))
           .forEach(Instruction::erase);

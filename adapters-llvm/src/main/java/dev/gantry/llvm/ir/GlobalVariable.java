@@ -3,6 +3,7 @@ package dev.gantry.llvm.ir;
 import static org.bytedeco.llvm.global.LLVM.LLVMDeleteGlobal;
 import static org.bytedeco.llvm.global.LLVM.LLVMIsExternallyInitialized;
 import static org.bytedeco.llvm.global.LLVM.LLVMIsGlobalConstant;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetAlignment;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetGlobalConstant;
 
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
@@ -20,6 +21,15 @@ public final class GlobalVariable extends Symbol {
   /** Whether the program can write it, or the host, as it can CUDA C's {@code __constant__}. */
   public boolean mayChange() {
     return !isReadOnly() || LLVMIsExternallyInitialized(ref) != 0;
+  }
+
+  /** Takes a variable that is not a declaration. */
+  public Value initializer() {
+    return operand(0);
+  }
+
+  public void setAlignment(int bytes) {
+    LLVMSetAlignment(ref, bytes);
   }
 
   public void makeReadOnly() {

@@ -28,8 +28,6 @@ import static org.bytedeco.llvm.global.LLVM.LLVMInstructionEraseFromParent;
 import static org.bytedeco.llvm.global.LLVM.LLVMInt32TypeInContext;
 import static org.bytedeco.llvm.global.LLVM.LLVMIsATerminatorInst;
 import static org.bytedeco.llvm.global.LLVM.LLVMIsConditional;
-import static org.bytedeco.llvm.global.LLVM.LLVMMDNodeInContext;
-import static org.bytedeco.llvm.global.LLVM.LLVMMDStringInContext;
 import static org.bytedeco.llvm.global.LLVM.LLVMReplaceMDNodeOperandWith;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetAlignment;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetExact;
@@ -235,10 +233,6 @@ public final class Instruction extends Value {
     LLVMSetMetadata(ref, metadataKind(kind), operands.isEmpty() ? null : node(operands).ref);
   }
 
-  private Value metadataString(String text) {
-    return new Value(LLVMMDStringInContext(contextRef(), text, Native.length(text)));
-  }
-
   /** Tells the code generator that a conditional branch almost always goes one way. */
   public void expect(boolean outcome) {
     Type weight = new Type(LLVMInt32TypeInContext(contextRef()));
@@ -286,11 +280,5 @@ public final class Instruction extends Value {
     Value loop = node(List.of(metadataString("itself"), request));
     LLVMReplaceMDNodeOperandWith(loop.ref, 0, LLVMValueAsMetadata(loop.ref));
     LLVMSetMetadata(ref, metadataKind("llvm.loop"), loop.ref);
-  }
-
-  private Value node(List<Value> operands) {
-    return new Value(
-        Native.withArray(
-            operands, array -> LLVMMDNodeInContext(contextRef(), array, operands.size())));
   }
 }

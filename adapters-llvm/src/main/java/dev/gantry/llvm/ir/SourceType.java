@@ -1,9 +1,9 @@
 package dev.gantry.llvm.ir;
 
-import static org.bytedeco.llvm.global.LLVM.LLVMDITypeGetName;
 import static org.bytedeco.llvm.global.LLVM.LLVMDITypeGetSizeInBits;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetDINodeTag;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetMDNodeNumOperands;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetMDString;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetOperand;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetSubprogram;
 import static org.bytedeco.llvm.global.LLVM.LLVMMetadataAsValue;
@@ -12,18 +12,22 @@ import static org.bytedeco.llvm.global.LLVM.LLVMValueAsMetadata;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.bytedeco.javacpp.SizeTPointer;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
 /** A type as a module's debug information describes it, which tells more than its IR does. */
 public final class SourceType extends Handle<LLVMValueRef> {
   private static final int POINTER = 0x0f;
+  private static final int ARRAY = 0x01;
+  private static final int REFERENCE = 0x10;
+  private static final int NAMESPACE = 0x39;
   private static final int BASIC = 0x24;
   private static final int CONSTANT = 0x26;
 
   /** Enumerations, typedefs, and the const, volatile, restrict and atomic qualifiers. */
   private static final Set<Integer> TRANSPARENT = Set.of(0x04, 0x16, CONSTANT, 0x35, 0x37, 0x47);
 
+  private static final int SCOPE_OPERAND = 1;
+  private static final int NAME_OPERAND = 2;
   private static final int BASE_OPERAND = 3;
   private static final int SUBPROGRAM_TYPE_OPERAND = 4;
 
@@ -48,6 +52,39 @@ public final class SourceType extends Handle<LLVMValueRef> {
         .orElse(List.of());
   }
 
+  /** Returns a function's name in the source, with its namespaces and template arguments. */
+  public static String nameOf(IrFunction function) {
+    return Optional.ofNullable(LLVMGetSubprogram(function.ref))
+        .map(
+            subprogram ->
+                new SourceType(LLVMMetadataAsValue(function.contextRef(), subprogram)).name())
+        .orElse(function.name());
+  }
+
+  /** Returns the name with its namespaces, of which an anonymous one adds nothing. */
+  public String name() {
+    String scope =
+        operand(ref, SCOPE_OPERAND)
+            .map(SourceType::new)
+            .filter(outer -> outer.tag() == NAMESPACE)
+            .map(SourceType::name)
+            .orElse("");
+    int[] length = new int[1];
+    String own =
+        operand(ref, NAME_OPERAND)
+            .map(text -> Native.text(LLVMGetMDString(text, length), length[0]))
+            .orElse("");
+    return scope.isEmpty() || own.isEmpty() ? scope + own : scope + "::" + own;
+  }
+
+  public boolean isReference() {
+    return tag() == REFERENCE;
+  }
+
+  public boolean isArray() {
+    return tag() == ARRAY;
+  }
+
   /** Looks through typedefs and qualifiers. A qualified void gives nothing. */
   public Optional<SourceType> resolved() {
     return TRANSPARENT.contains(tag()) ? base().flatMap(SourceType::resolved) : Optional.of(this);
@@ -69,11 +106,7 @@ public final class SourceType extends Handle<LLVMValueRef> {
 
   /** Returns the name of a number type, such as {@code unsigned int}, or else nothing. */
   public String basicName() {
-    try (var length = new SizeTPointer(1)) {
-      return tag() == BASIC
-          ? Native.text(LLVMDITypeGetName(LLVMValueAsMetadata(ref), length), length.get())
-          : "";
-    }
+    return tag() == BASIC ? name() : "";
   }
 
   public int byteSize() {

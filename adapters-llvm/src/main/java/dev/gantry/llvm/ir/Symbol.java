@@ -27,6 +27,7 @@ import static org.bytedeco.llvm.global.LLVM.LLVMSetDLLStorageClass;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetLinkage;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetSection;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetVisibility;
+import static org.bytedeco.llvm.global.LLVM.LLVMValueAsMetadata;
 import static org.bytedeco.llvm.global.LLVM.LLVMValueMetadataEntriesGetKind;
 import static org.bytedeco.llvm.global.LLVM.LLVMValueMetadataEntriesGetMetadata;
 import static org.bytedeco.llvm.global.LLVM.LLVMWeakAnyLinkage;
@@ -134,6 +135,11 @@ public abstract sealed class Symbol extends Value permits IrFunction, GlobalVari
   public List<String> metadata(String name) {
     LLVMMetadataRef node = attachments().get(metadataKind(name));
     return node == null ? List.of() : metadataTexts(LLVMMetadataAsValue(contextRef(), node));
+  }
+
+  public void setMetadata(String name, List<String> texts) {
+    List<Value> strings = texts.stream().map(this::metadataString).toList();
+    LLVMGlobalSetMetadata(ref, metadataKind(name), LLVMValueAsMetadata(node(strings).ref));
   }
 
   /** Takes over the metadata of a symbol that has no debug information, or is to be erased. */

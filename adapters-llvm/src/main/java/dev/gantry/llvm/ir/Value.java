@@ -24,6 +24,8 @@ import static org.bytedeco.llvm.global.LLVM.LLVMInstructionValueKind;
 import static org.bytedeco.llvm.global.LLVM.LLVMIsConstant;
 import static org.bytedeco.llvm.global.LLVM.LLVMIsNull;
 import static org.bytedeco.llvm.global.LLVM.LLVMIsUndef;
+import static org.bytedeco.llvm.global.LLVM.LLVMMDNodeInContext;
+import static org.bytedeco.llvm.global.LLVM.LLVMMDStringInContext;
 import static org.bytedeco.llvm.global.LLVM.LLVMPrintValueToString;
 import static org.bytedeco.llvm.global.LLVM.LLVMReplaceAllUsesWith;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetValueName2;
@@ -168,5 +170,15 @@ public sealed class Value extends Handle<LLVMValueRef> permits Instruction, Symb
               ? String.valueOf(number.getAsLong())
               : Native.text(LLVMGetMDString(operand, length), length[0]);
         });
+  }
+
+  Value node(List<Value> operands) {
+    return new Value(
+        Native.withArray(
+            operands, array -> LLVMMDNodeInContext(contextRef(), array, operands.size())));
+  }
+
+  Value metadataString(String text) {
+    return new Value(LLVMMDStringInContext(contextRef(), text, Native.length(text)));
   }
 }

@@ -12,6 +12,7 @@ import dev.gantry.llvm.builtins.BuiltinLibrary;
 import dev.gantry.llvm.builtins.BuiltinLinker;
 import dev.gantry.llvm.builtins.Manifests;
 import dev.gantry.llvm.builtins.PortableIr;
+import dev.gantry.llvm.group.GroupFunctions;
 import dev.gantry.llvm.ir.Context;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.supply.SuppliedParameters;
@@ -83,6 +84,7 @@ public final class LinkTask implements WorkerTask {
       forTarget.forEach(module -> BuiltinLibrary.declareNeedsOf(module, merged));
       BuiltinLinker.link(merged, target);
     }
+    GroupFunctions.link(merged, target);
     IrModule program = target.isGpu() ? AddressSpaces.forGpu(merged, target) : merged;
     for (IrModule module : forTarget) {
       program.retarget(module.triple(), module.layoutText());

@@ -95,7 +95,9 @@ final class Signatures {
               case PortableIr.CONSTANT_SPACE -> Parameter.Kind.CONSTANT_BUFFER;
               default -> Parameter.Kind.GLOBAL_BUFFER;
             };
-        parameters.add(new Parameter(position, name, kind, pointee(spelled, argument)));
+        parameters.add(
+            new Parameter(
+                position, name, kind, asStated(pointee(spelled, argument), kernel, position)));
       } else {
         DataType value =
             fromIr(struct.orElse(type), spelled)
@@ -117,11 +119,26 @@ final class Signatures {
                 name,
                 Parameter.Kind.VALUE,
                 fromSource(spelled)
+                    .map(declared -> asStated(declared, kernel, position))
                     .filter(declared -> declared.size() == value.size())
                     .orElse(value)));
       }
     }
     return parameters;
+  }
+
+  /**
+   * CUDA C states each size, since its vectors are packed and its structs have other names in IR.
+   */
+  private static DataType asStated(DataType type, IrFunction kernel, int position) {
+    List<String> sizes = kernel.metadata(PortableIr.ELEMENT_SIZES);
+    int size = position < sizes.size() ? Integer.parseInt(sizes.get(position)) : type.size();
+    return switch (type) {
+      case ScalarType scalar -> scalar;
+      case DataType.Vector vector ->
+          new DataType.Vector(vector.component(), vector.length(), size < vector.size());
+      case DataType.Struct struct -> new DataType.Struct(struct.name(), size);
+    };
   }
 
   private DataType pointee(String spelled, Value pointer) {

@@ -51,7 +51,7 @@ public final class AmdgpuInspector implements Inspector {
                 RESOURCES.forEach(
                     (resource, key) -> counts.put(resource, AmdgpuObject.number(kernel, key)));
               }
-              image.kernels().forEach(kernel -> kernels.put(kernel.name(), kernel));
+              image.kernels().forEach(kernel -> kernels.put(kernel.symbol(), kernel));
               return Inspection.of(
                   object
                       .target()

@@ -66,7 +66,9 @@ final class KernelPreparation {
       if (trap || instruction.opcode() == Opcode.UNREACHABLE) {
         String message =
             trap
-                ? "it trapped"
+                ? instruction.annotation(PortableIr.TRAP_REASON).stream()
+                    .findFirst()
+                    .orElse("it trapped")
                 : "it reached code with undefined behaviour, such as the use of an uninitialised"
                     + " value";
         Marker.FAIL.call(

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A call to OpenCL C's {@code printf}, or to CUDA C's. */
-record PrintCall(Instruction call) {
+public record PrintCall(Instruction call) {
   private static final String NAME = "printf";
 
   static Optional<IrFunction> functionIn(IrModule module) {
@@ -34,7 +34,7 @@ record PrintCall(Instruction call) {
   }
 
   /** Returns the string that a pointer is known to point to. */
-  static Optional<Bytes> knownText(Value pointer, IrModule module) {
+  public static Optional<Bytes> knownText(Value pointer, IrModule module) {
     Address address = Address.of(pointer, module.layout());
     if (!(address.root() instanceof GlobalVariable variable)
         || variable.isDeclaration()

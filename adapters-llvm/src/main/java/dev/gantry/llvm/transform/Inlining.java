@@ -12,8 +12,11 @@ import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Symbol;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -93,6 +96,31 @@ public final class Inlining {
     }
   }
 
+  /** Inlines into some kernels all that they call, apart from what the library keeps as calls. */
+  public static void inlineCallees(IrModule module, Collection<IrFunction> kernels) {
+    Set<IrFunction> seen = new HashSet<>();
+    Deque<IrFunction> pending = new ArrayDeque<>(kernels);
+    while (!pending.isEmpty()) {
+      for (Instruction call : pending.remove().instructions(Opcode.CALL)) {
+        call.callee()
+            .filter(callee -> isInlined(callee) && seen.add(callee))
+            .ifPresent(pending::add);
+      }
+    }
+    for (IrFunction callee : seen) {
+      callee.remove(Attribute.OPTIMIZE_NONE);
+      forgetRestrict(callee);
+      callee.requestInlining();
+    }
+    module.runPasses("always-inline");
+  }
+
+  private static boolean isInlined(IrFunction function) {
+    return !function.isDeclaration()
+        && !BuiltinLibrary.isOutlined(function)
+        && !BuiltinLibrary.isShared(function);
+  }
+
   /** restrict is a promise about one work-item, but LLVM would rely on it across barriers. */
   private static void forgetRestrict(IrFunction function) {
     IntStream.range(0, function.parameters().size())
@@ -104,10 +132,7 @@ public final class Inlining {
     function.remove(Attribute.OPTIMIZE_NONE);
     List.of("target-cpu", "target-features", "tune-cpu").forEach(function::unset);
     forgetRestrict(function);
-    if (!function.equals(kernel)
-        && !function.isDeclaration()
-        && !BuiltinLibrary.isOutlined(function)
-        && !BuiltinLibrary.isShared(function)) {
+    if (!function.equals(kernel) && isInlined(function)) {
       function.requestInlining();
     }
   }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 
 /**
  * Finds the shape of every value, and so which branches diverge.
@@ -37,11 +38,18 @@ public final class Shapes {
   private final long largestObject;
   private final IntFunction<Shape> idAlong;
   private final Shape ownValue;
+  private final Predicate<Instruction> isOwn;
   private final Ranges ranges = new Ranges();
   private final Map<Value, Shape> shapes = new HashMap<>();
   private Linearization linearization;
 
   private Shapes(Region region, IntFunction<Shape> idAlong, Shape ownValue) {
+    this(region, idAlong, ownValue, Effects::isPerWorkItem);
+  }
+
+  private Shapes(
+      Region region, IntFunction<Shape> idAlong, Shape ownValue, Predicate<Instruction> isOwn) {
+    this.isOwn = isOwn;
     this.flow = region.flow();
     this.layout = region.layout();
     this.largestObject = region.largestObject();
@@ -68,6 +76,11 @@ public final class Shapes {
   public static Shapes acrossGroup(Region region) {
     return new Shapes(
         region, axis -> Shape.strided(axis == 0 ? 1 : 0, false, false), Shape.varying(false));
+  }
+
+  /** Does the same for portable IR, given which instructions differ even for equal operands. */
+  public static Shapes acrossGroup(Region region, Predicate<Instruction> isOwn) {
+    return new Shapes(region, _ -> Shape.varying(false), Shape.varying(false), isOwn);
   }
 
   public Shape of(Value value) {
@@ -127,7 +140,7 @@ public final class Shapes {
     if (instruction.opcode() == Opcode.PHI) {
       return ofPhi(instruction, block);
     }
-    if (Effects.isPerWorkItem(instruction)) {
+    if (isOwn.test(instruction)) {
       return ownValue;
     }
     switch (Marker.of(instruction).orElse(null)) {

@@ -62,7 +62,11 @@ public final class Binaries {
     List<KernelSignature> kernels =
         own.stream()
             .flatMap(manifest -> manifest.kernels().stream())
-            .filter(kernel -> machine == null || symbols.contains(kernel.name()))
+            .filter(
+                kernel ->
+                    machine == null
+                        || symbols.contains(kernel.name())
+                        || symbols.contains(kernel.symbol()))
             .distinct()
             .toList();
 

@@ -1,0 +1,84 @@
+package dev.gantry.llvm.group;
+
+import dev.gantry.domain.Target;
+import dev.gantry.llvm.analysis.Use;
+import dev.gantry.llvm.builtins.PortableIr;
+import dev.gantry.llvm.builtins.Primitive;
+import dev.gantry.llvm.ir.Instruction;
+import dev.gantry.llvm.ir.IrFunction;
+import dev.gantry.llvm.ir.IrModule;
+import dev.gantry.llvm.transform.Inlining;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Runs warps on a target that has none. The library marks the meetings, at which the lanes of a
+ * warp must wait for each other; here each becomes a barrier that the whole group reaches.
+ */
+final class EmulatedWarps {
+  private static final String MEETING = "_Z11gantry_meetv";
+  private static final String SHUFFLE_SLOTS = "_Z20gantry_scratch_lanesv";
+
+  /** It has no SROA, which would delete accesses that the bounds checks are to report. */
+  private static final String UNROLL =
+      "mem2reg,instsimplify,simplifycfg,loop(loop-rotate),loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,instsimplify,simplifycfg";
+
+  private final IrModule module;
+  private final Target target;
+  private final GroupCalls calls;
+
+  EmulatedWarps(IrModule module, Target target) {
+    this.module = module;
+    this.target = target;
+    calls = new GroupCalls(module.builder());
+  }
+
+  void lower() {
+    Set<IrFunction> meeting = reaching(MEETING);
+    Set<IrFunction> shuffling = reaching(SHUFFLE_SLOTS);
+    // CUDA lets threads return before a barrier, as the CPU does; a shader does not.
+    Set<IrFunction> blocked =
+        target.family() == Target.Family.CPU ? Set.of() : reaching(Primitive.BARRIER.symbol());
+    Set<IrFunction> inLockstep = Lockstep.candidatesIn(module);
+    List<IrFunction> kernels =
+        module.functions().stream()
+            .filter(IrFunction::isPortableKernel)
+            .filter(
+                kernel ->
+                    meeting.contains(kernel)
+                        || (PortableIr.isCudaKernel(kernel)
+                            && (blocked.contains(kernel) || inLockstep.contains(kernel))))
+            .toList();
+    Inlining.inlineCallees(module, kernels);
+    for (IrFunction kernel : kernels) {
+      kernel.runPasses("mem2reg");
+      if (PortableIr.isCudaKernel(kernel) && inLockstep.contains(kernel)) {
+        Lockstep.addMeetings(kernel, module.layout(), place -> calls.before(place, MEETING));
+      }
+      converge(kernel, blocked.contains(kernel) && PortableIr.isCudaKernel(kernel));
+      if (shuffling.contains(kernel)) {
+        calls.atStartOf(kernel, "_Z18gantry_clear_lanesv");
+      }
+    }
+    for (Instruction call : module.function(MEETING).map(IrFunction::calls).orElse(List.of())) {
+      calls.barrierBefore(call);
+      call.erase();
+    }
+  }
+
+  private void converge(IrFunction kernel, boolean barriersToo) {
+    kernel.runPasses(UNROLL);
+    Predicate<Instruction> waits =
+        call -> calls(call, MEETING) || calls(call, Primitive.BARRIER.symbol());
+    new Convergence(kernel, calls, waits).run(barriersToo ? waits : call -> calls(call, MEETING));
+  }
+
+  private Set<IrFunction> reaching(String symbol) {
+    return Use.functionsThatReach(module.function(symbol).stream().toList());
+  }
+
+  private static boolean calls(Instruction call, String symbol) {
+    return call.callee().filter(callee -> callee.name().equals(symbol)).isPresent();
+  }
+}
