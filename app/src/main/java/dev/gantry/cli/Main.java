@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gantry.Gantry;
 import dev.gantry.debug.CallLog;
+import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.Source;
+import dev.gantry.domain.invoke.NativeCalls;
 import dev.gantry.plugin.Faults;
 import dev.gantry.profile.Timeline;
 import java.io.FileDescriptor;
@@ -16,9 +18,11 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -30,22 +34,6 @@ import picocli.CommandLine.ScopeType;
     name = "gantry",
     description = "Compiles, links, loads and runs kernel code.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {
-      RunCommand.class,
-      TuneCommand.class,
-      TuningsCommand.class,
-      CallCommand.class,
-      CompileCommand.class,
-      LinkCommand.class,
-      BundleCommand.class,
-      UnbundleCommand.class,
-      WrapCommand.class,
-      InspectCommand.class,
-      TargetsCommand.class,
-      DevicesCommand.class,
-      SelfTestCommand.class,
-      CacheCommand.class
-    },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
       "0:done",
@@ -55,7 +43,7 @@ import picocli.CommandLine.ScopeType;
       "4:device or tool unavailable, or feature unsupported",
       "5:the kernel failed as it ran"
     })
-public final class Main {
+public sealed class Main permits AllCommands {
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -86,7 +74,7 @@ public final class Main {
   private @Nullable TraceFile trace;
   private volatile @Nullable Gantry gantry;
 
-  private Main() {}
+  Main() {}
 
   public static void main(String[] arguments) {
     System.setProperty("guice_include_stack_traces", "OFF");
@@ -95,7 +83,10 @@ public final class Main {
       settings.putIfAbsent("java.util.logging.SimpleFormatter.format", "gantry: %5$s%n");
       settings.putIfAbsent(Timeline.LOGGING, "false");
     }
-    var main = new Main();
+    // No option takes a date or an SQL type, whose classes the parser would load.
+    settings.putIfAbsent("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    Main main = forArguments(arguments);
+    main.prepareToRun(arguments);
     var out = new FileOutputStream(FileDescriptor.out);
     var err = new FileOutputStream(FileDescriptor.err);
     int status;
@@ -110,12 +101,37 @@ public final class Main {
 
   /** Runs one command, and returns its exit status. */
   static int run(String[] arguments, PrintWriter out, PrintWriter err) {
-    return new Main().parseAndRun(arguments, out, err);
+    return forArguments(arguments).parseAndRun(arguments, out, err);
+  }
+
+  private static Main forArguments(String[] arguments) {
+    return AllCommands.namedBy(arguments).isPresent() ? new Main() : new AllCommands();
+  }
+
+  /**
+   * Parsing takes long enough for another thread to do what every plain {@code run} starts with.
+   */
+  private void prepareToRun(String[] arguments) {
+    if (List.of(arguments).indexOf("run") == 0
+        && Arrays.stream(arguments)
+            .noneMatch(word -> word.matches("--(plugin|trace|debug|help).*|-h"))) {
+      // A failure comes again when the command opens Gantry, and is reported then.
+      var _ =
+          CompletableFuture.runAsync(
+              () -> {
+                open();
+                NativeCalls.prepare();
+                var _ = Bytes.EMPTY.digest();
+              },
+              Thread.ofPlatform().daemon()::start);
+    }
   }
 
   private int parseAndRun(String[] arguments, PrintWriter out, PrintWriter err) {
+    var parser = new CommandLine(this);
+    AllCommands.namedBy(arguments).ifPresent(parser::addSubcommand);
     int status =
-        new CommandLine(this)
+        parser
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
@@ -143,7 +159,7 @@ public final class Main {
   }
 
   /** Opens Gantry, once, with the usual back ends and those named by {@code --plugin}. */
-  Gantry open() {
+  synchronized Gantry open() {
     Gantry opened = gantry;
     if (opened == null) {
       opened = Gantry.openWith(plugins);

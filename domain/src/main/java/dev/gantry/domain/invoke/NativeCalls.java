@@ -25,6 +25,11 @@ public final class NativeCalls {
 
   private NativeCalls() {}
 
+  /** Makes the handle now, which otherwise delays the first call by tens of milliseconds. */
+  public static void prepare() {
+    ofLibc("abs", 0);
+  }
+
   /** Takes up to six arguments. Of a narrower result, only the low bits mean anything. */
   public static long call(MemorySegment function, long... arguments) {
     long[] all = Arrays.copyOf(arguments, REGISTERS);
