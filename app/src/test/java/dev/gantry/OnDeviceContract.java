@@ -1,6 +1,5 @@
 package dev.gantry;
 
-import com.google.inject.AbstractModule;
 import com.google.inject.Guice;
 import com.google.inject.Injector;
 import com.google.inject.Key;
@@ -27,9 +26,10 @@ public abstract class OnDeviceContract extends DeviceRuntimeContract {
   private final String id;
   private final Injector injector;
 
-  protected OnDeviceContract(String id) {
+  protected OnDeviceContract(String id, com.google.inject.Module... more) {
     this.id = id;
-    List<AbstractModule> modules = new ArrayList<>(List.of(new GantryModule()));
+    List<com.google.inject.Module> modules = new ArrayList<>(List.of(more));
+    modules.add(new GantryModule());
     ServiceLoader.load(BackendModule.class).forEach(modules::add);
     injector = Guice.createInjector(modules);
   }

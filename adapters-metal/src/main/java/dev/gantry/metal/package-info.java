@@ -1,4 +1,7 @@
-/** The Metal device, and the post-processor that turns SPIR-V into MSL. */
+/**
+ * The Metal back end: turns SPIR-V into Metal's shading language on any system, and on a Mac runs
+ * that through the Objective-C runtime.
+ */
 @NullMarked
 package dev.gantry.metal;
 

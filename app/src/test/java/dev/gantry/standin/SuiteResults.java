@@ -11,7 +11,6 @@ import dev.gantry.OnCpu;
 import dev.gantry.Program;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.ScalarType;
-import dev.gantry.domain.Source;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -46,11 +45,7 @@ public final class SuiteResults extends OnCpu {
 
   private SuiteResults() {}
 
-  public static Source source() {
-    return suite();
-  }
-
-  /** Takes a program that was built from {@link #source}. */
+  /** Takes a program that was built from {@link #suite}. */
   public static void assertSameAsOnTheCpu(Program program) {
     try (Program reference = cpu().build(DEFAULTS.withVectorWidth(1), suite())) {
       assertThat(jobs())

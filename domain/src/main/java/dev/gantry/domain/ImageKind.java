@@ -47,6 +47,7 @@ public record ImageKind(String name) implements Serializable {
   public static final ImageKind COMPUTE_SHADER = new ImageKind("GLSL compute shader");
 
   public static final ImageKind MSL = new ImageKind("MSL");
+  public static final ImageKind METALLIB = new ImageKind("Metal library");
 
   /** Images for several targets, in LLVM's OffloadBinary format. */
   public static final ImageKind BUNDLE = new ImageKind("bundle");

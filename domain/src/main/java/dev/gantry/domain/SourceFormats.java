@@ -30,6 +30,8 @@ public final class SourceFormats {
           ImageKind.SPIRV,
           hex("50ed55ba"),
           ImageKind.FATBIN,
+          hex("4d544c42"),
+          ImageKind.METALLIB,
           hex("0061736d"),
           ImageKind.OBJECT,
           hex("cffaedfe0c0000010000000001"),
@@ -48,7 +50,9 @@ public final class SourceFormats {
           Map.entry(".c", ImageKind.C),
           Map.entry(".comp", ImageKind.COMPUTE_SHADER),
           Map.entry(".ll", ImageKind.LLVM_IR),
+          Map.entry(".metal", ImageKind.MSL),
           Map.entry(".mlir", ImageKind.MLIR),
+          Map.entry(".msl", ImageKind.MSL),
           Map.entry(".ptx", ImageKind.PTX));
 
   private SourceFormats() {}

@@ -22,7 +22,8 @@ public final class Binaries {
           ImageKind.PTX,
           ImageKind.CUBIN,
           ImageKind.HSACO,
-          ImageKind.SPIRV);
+          ImageKind.SPIRV,
+          ImageKind.MSL);
 
   private Binaries() {}
 
