@@ -73,6 +73,8 @@ HELPER real fused(real a, real b, real c) { return __builtin_elementwise_fma(a, 
 HELPER real magnitude(real x) { return __builtin_elementwise_abs(x); }
 HELPER real with_sign(real x, real sign) { return __builtin_elementwise_copysign(x, sign); }
 HELPER real negate_if(bool negate, real x) { return from_bits(bits_of(x) ^ (ubits)negate << (BITS - 1)); }
+// Some drivers drop an addition of zero, which would do this too.
+HELPER real unsigned_zero(real x) { return from_bits(bits_of(x) == bits_of(-(real)0) ? 0 : bits_of(x)); }
 // These two let a NaN through.
 HELPER real at_most(real x, real limit) { return x > limit ? limit : x; }
 HELPER real at_least(real x, real limit) { return x < limit ? limit : x; }

@@ -35,7 +35,7 @@ HELPER real lgamma_r_parts(real x, private int *sign) {
 
   bool reflected = x < -BY_PRECISION(0x1p-30f, 0x1p-60);
   real divisor = reflected ? magnitude(small ? sine : sine * a) * (real)M_1_PI : small ? a : 1;
-  return pole || a == INFINITE ? INFINITE : negate_if(reflected, of_z) - log(divisor) + 0;
+  return pole || a == INFINITE ? INFINITE : unsigned_zero(negate_if(reflected, of_z) - log(divisor));
 }
 WITH_OUTPUT(lgamma_r, int)
 

@@ -86,17 +86,16 @@ UNARY(tan) {
   return negate_if(bits_of(x) < 0, turned_tan(r, turns));
 }
 
-// Adding zero turns -0 into the +0 that the specification asks for.
 UNARY(sinpi) {
   sbits turns;
   real r = reduced_half_turns(magnitude(x), &turns);
-  return negate_if(bits_of(x) < 0, turned_sin(r, turns) + 0);
+  return negate_if(bits_of(x) < 0, unsigned_zero(turned_sin(r, turns)));
 }
 
 UNARY(cospi) {
   sbits turns;
   real r = reduced_half_turns(magnitude(x), &turns);
-  return turned_sin(r, (ubits)turns + 1) + 0;
+  return unsigned_zero(turned_sin(r, (ubits)turns + 1));
 }
 
 UNARY(tanpi) { return sinpi(x) / cospi(x); }

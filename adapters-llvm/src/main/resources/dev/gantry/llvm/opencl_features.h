@@ -26,3 +26,19 @@
 #undef __opencl_c_kernel_clock_scope_device
 #undef __opencl_c_kernel_clock_scope_sub_group
 #undef __opencl_c_kernel_clock_scope_work_group
+
+// clang has 64-bit atomics only as atom_add and so on. Declaring one overload of atomic_add hides
+// those that it knows, so all are declared.
+#define __ATOMIC_1(f, space, T) T __attribute__((overloadable)) atomic_##f(volatile space T *);
+#define __ATOMIC_2(f, space, T) T __attribute__((overloadable)) atomic_##f(volatile space T *, T);
+#define __ATOMIC_3(f, space, T) T __attribute__((overloadable)) atomic_##f(volatile space T *, T, T);
+#define __ATOMICS(...)                                                                             \
+  __ATOMIC_1(inc, __VA_ARGS__) __ATOMIC_1(dec, __VA_ARGS__) __ATOMIC_2(add, __VA_ARGS__)           \
+  __ATOMIC_2(sub, __VA_ARGS__) __ATOMIC_2(min, __VA_ARGS__) __ATOMIC_2(max, __VA_ARGS__)           \
+  __ATOMIC_2(and, __VA_ARGS__) __ATOMIC_2(or, __VA_ARGS__) __ATOMIC_2(xor, __VA_ARGS__)            \
+  __ATOMIC_2(xchg, __VA_ARGS__) __ATOMIC_3(cmpxchg, __VA_ARGS__)
+#define __ATOMICS_IN(space)                                                                        \
+  __ATOMICS(space, int) __ATOMICS(space, uint) __ATOMICS(space, long) __ATOMICS(space, ulong)      \
+  __ATOMIC_2(xchg, space, float)
+__ATOMICS_IN(__global)
+__ATOMICS_IN(__local)

@@ -45,7 +45,8 @@ final class KernelShader implements DeviceModule {
             physical.maxGroups(),
             arithmetic.fusedFma(),
             arithmetic.exactDivision(),
-            physical.mayCutLoops());
+            physical.mayCutLoops(),
+            physical.mayHaltAtFences());
     FloatControls.addTo(code, physical.properties12());
     pipelines = new Pipelines(image, code, ShaderAbi.PUSH_BYTES, List.of(), shaders);
     try {

@@ -182,6 +182,11 @@ final class PhysicalDevice {
     return properties12.driverID() == VK_DRIVER_ID_MESA_LLVMPIPE;
   }
 
+  /** Those versions of lavapipe also take a fence for a barrier. */
+  boolean mayHaltAtFences() {
+    return mayCutLoops();
+  }
+
   /** Whether the host reaches the device's own memory at full speed. */
   boolean hasUnifiedMemory() {
     return memory.memoryTypes().stream()

@@ -29,12 +29,20 @@ CHECKS(atomics) {
   FINISH;
 }
 
+CHECKS(atomics_in_a_divergent_loop) {
+  START;
+  for (int k = 0; k < i; k++) atomic_add(data, sizeof(char));
+  SYNC;
+  CHECK(data[0] == 276);
+  FINISH;
+}
+
 CHECKS(wide_atomics) {
   START;
   local long near[9];
   global ulong *far = (global ulong *)data;
   UPDATES(long, near, atom);
-  UPDATES(ulong, far, atom);
+  UPDATES(ulong, far, atomic);
   FINISH;
 }
 

@@ -2,6 +2,8 @@
 typedef real real2 __attribute__((ext_vector_type(2)));
 
 #define SECOND(first, second) (first, second)
+// For results that may be either zero.
+#define UNSIGNED_ZERO(value) (value == 0 ? fabs(value) : value)
 #define CASE(index, call) results[index * get_global_size(0) + i] = call;
 
 kernel void evaluate(global const real *xs, global const real *ys, global const real *zs,

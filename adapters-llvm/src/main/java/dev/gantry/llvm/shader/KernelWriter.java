@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
 
 /** Writes one prepared kernel as a GLSL function. */
 final class KernelWriter {
+  private static final String MEMORY_FENCE = "if (HALTING_FENCES == 0u) memoryBarrier();";
   private static final Pattern HINT =
       Pattern.compile(
           "llvm\\.(lifetime\\..*|invariant\\..*|assume|experimental\\.noalias\\.scope\\.decl|prefetch|donothing|sideeffect|dbg\\..*)");
@@ -146,7 +147,7 @@ final class KernelWriter {
     switch (instruction.opcode()) {
       case ALLOCA -> {}
       case LOAD, STORE, ATOMIC_UPDATE, COMPARE_EXCHANGE -> access(instruction);
-      case FENCE -> code.line("memoryBarrier();");
+      case FENCE -> code.line(MEMORY_FENCE);
       case CALL -> call(instruction);
       case ELEMENT_POINTER, ADDRESS_SPACE_CAST -> {
         if (isAddressNeeded(instruction)) {
@@ -167,7 +168,7 @@ final class KernelWriter {
     Runnable fence =
         () -> {
           if (Modifiers.synchronises(access)) {
-            code.line("memoryBarrier();");
+            code.line(MEMORY_FENCE);
           }
         };
     fence.run();

@@ -12,6 +12,7 @@ layout(constant_id = 5) const uint PADDED = 0u;
 layout(constant_id = 6) const uint FUSED_FMA = 0u;
 layout(constant_id = 7) const uint EXACT_DIVISION = 0u;
 layout(constant_id = 8) const uint LIMITED_LOOPS = 0u;
+layout(constant_id = 9) const uint HALTING_FENCES = 0u;
 
 layout(push_constant, std430) uniform Block { uint words[30]; uint64_t overflow; } block;
 layout(buffer_reference, buffer_reference_align = 4, std430) readonly buffer Overflow { uint word; };

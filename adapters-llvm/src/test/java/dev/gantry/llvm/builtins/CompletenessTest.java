@@ -36,7 +36,7 @@ final class CompletenessTest {
       Pattern.compile(
           "is_valid_reserve_id|ndrange_.D|get_default_queue|enqueue_marker|clock_read_.*"
               + "|(capture|create_user|is_valid|release|retain|set_user)_event.*"
-              + "|.*sub_group.*|work_group_(all|any|broadcast|reduce_.*|scan_.*)");
+              + "|.*sub_group.*");
 
   @TempDir private Path folder;
 

@@ -11,16 +11,18 @@ import dev.gantry.domain.shader.ShaderAbi;
  * @param fusedFma see {@link ShaderAbi.Constant#FUSED_FMA}
  * @param exactDivision see {@link ShaderAbi.Constant#EXACT_DIVISION}
  * @param limitedLoops see {@link ShaderAbi.Constant#LIMITED_LOOPS}
+ * @param haltingFences see {@link ShaderAbi.Constant#HALTING_FENCES}
  */
 public record ShaderLimits(
     DeviceProperties properties,
     Size maxGroups,
     boolean fusedFma,
     boolean exactDivision,
-    boolean limitedLoops) {
-  /** Describes a device that runs every loop to its end. */
+    boolean limitedLoops,
+    boolean haltingFences) {
+  /** Describes a device that runs every loop to its end, and has sound fences. */
   public ShaderLimits(
       DeviceProperties properties, Size maxGroups, boolean fusedFma, boolean exactDivision) {
-    this(properties, maxGroups, fusedFma, exactDivision, false);
+    this(properties, maxGroups, fusedFma, exactDivision, false, false);
   }
 }
