@@ -44,12 +44,52 @@
 
   <dependencyManagement>
     <dependencies>
+      <!-- Not an import of the BOM, which `mvn install -pl ports -am` would leave out. -->
       <dependency>
         <groupId>dev.gantry</groupId>
-        <artifactId>gantry-bom</artifactId>
+        <artifactId>gantry-domain</artifactId>
         <version>${project.version}</version>
-        <type>pom</type>
-        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
+        <artifactId>gantry-ports</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
+        <artifactId>gantry-ports</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
+        <artifactId>gantry-adapters-llvm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
+        <artifactId>gantry-adapters-cuda</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
+        <artifactId>gantry-adapters-opencl</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
+        <artifactId>gantry-adapters-vulkan</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
+        <artifactId>gantry-adapters-metal</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gantry</groupId>
+        <artifactId>gantry-app</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
