@@ -21,6 +21,7 @@ import dev.gantry.llvm.transform.BulkMemory;
 import dev.gantry.llvm.transform.ConstantExpansion;
 import dev.gantry.llvm.transform.DefinedArithmetic;
 import dev.gantry.llvm.transform.Inlining;
+import dev.gantry.llvm.transform.PointerCounters;
 import dev.gantry.llvm.transform.PrivateArrayLoops;
 import dev.gantry.llvm.transform.SourceLines;
 import dev.gantry.llvm.vectorize.AccessMerging;
@@ -136,6 +137,7 @@ final class KernelLowering {
     BulkMemory.expand(kernel, builder);
     kernel.runPasses("sroa<modify-cfg>,simplifycfg,scalarizer,early-cse,adce");
     AdditionLoops.run(kernel, builder);
+    PointerCounters.run(kernel, builder);
     IfConversion.run(kernel, builder);
     mergeAccesses();
   }

@@ -49,9 +49,15 @@ final class Verdicts {
                   && condition.operand(0).type().bits() >= Integer.SIZE
                   && condition.operands().stream()
                       .allMatch(operand -> Guesses.canGuess(operand, shapes))
-                  && condition.operands().stream().map(shapes::of).anyMatch(Shape::isUniform);
+                  && (movesInStep(condition, shapes)
+                      || condition.operands().stream().map(shapes::of).anyMatch(Shape::isUniform));
           default -> false;
         };
+  }
+
+  /** Whether a comparison's sides have one stride, as the ends of a window around an id do. */
+  private static boolean movesInStep(Value test, Shapes shapes) {
+    return shapes.of(test.operand(0)).stride() == shapes.of(test.operand(1)).stride();
   }
 
   Verdict of(Value condition) {
@@ -111,7 +117,34 @@ final class Verdicts {
         holds.apply(whenTrue.allFalse(), whenFalse.allFalse()));
   }
 
+  /** Every lane has the outcome of the first, unless a side wraps around among them. */
+  private Verdict ofSidesInStep(Instruction test, int row) {
+    long reach = emission.shapes().of(test.operand(0)).stride() * (emission.lanes().count() - 1);
+    Comparison ordered =
+        test.comparison().isSigned() ? Comparison.AT_MOST : Comparison.UNSIGNED_AT_MOST;
+    List<Guesses.Guess> sides =
+        test.operands().stream().map(side -> new Guesses(emission).of(side, row)).toList();
+    Value holds =
+        sides.stream()
+            .map(
+                side ->
+                    builder.and(
+                        side.holds(),
+                        builder.compare(
+                            ordered,
+                            builder.add(side.first(), Math.min(reach, 0)),
+                            builder.add(side.first(), Math.max(reach, 0)))))
+            .reduce(builder::and)
+            .orElseThrow();
+    Value outcome =
+        builder.compare(test.comparison(), sides.getFirst().first(), sides.getLast().first());
+    return new Verdict(builder.and(holds, outcome), builder.and(holds, builder.not(outcome)));
+  }
+
   private Verdict ofComparison(Instruction test, int row) {
+    if (movesInStep(test, emission.shapes())) {
+      return ofSidesInStep(test, row);
+    }
     int side = emission.shapes().of(test.operand(0)).isUniform() ? 1 : 0;
     Comparison comparison = side == 0 ? test.comparison() : test.comparison().swapped();
     long reach = emission.shapes().of(test.operand(side)).stride() * (emission.lanes().count() - 1);
