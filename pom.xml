@@ -232,6 +232,20 @@
     </profile>
 
     <profile>
+      <!-- For another platform. Unlike a plain property, this also works from a user's project. -->
+      <id>chosen-platform</id>
+      <activation>
+        <property>
+          <name>javacpp.platform</name>
+        </property>
+      </activation>
+      <properties>
+        <javacpp.natives>${javacpp.platform}</javacpp.natives>
+        <lwjgl.natives>natives-${lwjgl.platform}</lwjgl.natives>
+      </properties>
+    </profile>
+
+    <profile>
       <!-- Maven runs on an older Java: find a JDK 25 for the compiler and the tests. -->
       <id>find-jdk</id>
       <activation>
