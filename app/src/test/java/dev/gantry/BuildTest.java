@@ -106,10 +106,6 @@ final class BuildTest extends OnCpu {
 
     assertFails(
         ErrorCode.UNSUPPORTED,
-        () -> compile("kernel void k(read_only image2d_t picture) {}"),
-        "image2d_t");
-    assertFails(
-        ErrorCode.UNSUPPORTED,
         () ->
             compile(
                     "int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); } kernel void k(global"

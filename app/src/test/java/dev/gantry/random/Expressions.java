@@ -25,7 +25,7 @@ final class Expressions {
     Expression a = any(random.nextInt(depth), counters);
     Expression b = any(random.nextInt(depth), counters);
     int n = 1 + random.nextInt(9);
-    return switch (random.nextInt(20)) {
+    return switch (random.nextInt(22)) {
       case 0, 1 -> a.combine("%s + %s", b, Integer::sum);
       case 2 -> a.combine("%s - %s", b, (x, y) -> x - y);
       case 3 -> a.combine("%s * %s", b, (x, y) -> x * y);
@@ -47,8 +47,13 @@ final class Expressions {
       case 15 -> choice(condition(depth - 1, counters), a, b);
       case 16 -> element("in", a.below(items), (item, at) -> item.memory.in()[at]);
       case 17 -> element("array", a.below(RandomKernel.ARRAY), (item, at) -> item.array[at]);
+      case 18, 19 -> fields(counters).any().value();
       default -> load(counters);
     };
+  }
+
+  Fields fields(List<String> counters) {
+    return new Fields(random, () -> leaf(counters));
   }
 
   /** Returns an expression that is the same for a whole group. */

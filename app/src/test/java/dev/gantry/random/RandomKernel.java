@@ -1,14 +1,17 @@
 package dev.gantry.random;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.gantry.Buffer;
 import dev.gantry.Device;
 import dev.gantry.Program;
-import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Size;
 import dev.gantry.domain.Source;
+import dev.gantry.random.Statement.Flow;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -28,15 +31,17 @@ final class RandomKernel {
   static final int ARRAY = 6;
 
   /** The buffers that a kernel writes, in a form that compares by content. */
-  record Result(List<Integer> out, Bytes marks, List<Integer> counters) {
-    static Result of(int[] out, byte[] marks, int[] counters) {
+  record Result(List<Integer> out, Bytes marks, List<Integer> counters, Bytes records) {
+    static Result of(int[] out, byte[] marks, int[] counters, byte[] records) {
       return new Result(
           Arrays.stream(out).boxed().toList(),
           Bytes.copyOf(marks),
-          Arrays.stream(counters).boxed().toList());
+          Arrays.stream(counters).boxed().toList(),
+          Bytes.copyOf(records));
     }
   }
 
+  private final long seed;
   private final boolean usesGroups;
   private final Size local;
   private final Size global;
@@ -44,11 +49,19 @@ final class RandomKernel {
   private final int items;
   private final int[] in;
   private final byte[] bytes;
-  private final Statements.Statement body;
+  private final byte[] given = new byte[Fields.RECORD];
+  private final Statement body;
 
-  RandomKernel(long seed) {
+  /**
+   * Draws a kernel.
+   *
+   * @param cpuOnly whether some work-items may end while others reach a barrier, which OpenCL
+   *     forbids, and irreducible cycles may stand beside barriers, on which PoCL crashes
+   */
+  RandomKernel(long seed, boolean cpuOnly) {
+    this.seed = seed;
     var random = new Random(seed * 0x9E3779B97F4A7C15L);
-    usesGroups = random.nextBoolean();
+    usesGroups = random.nextBoolean() || cpuOnly;
     int dimensions = 1 + random.nextInt(3);
     long[] widths = {1, 3, 4, 8, 13, 16, 32, 50, 64};
     local =
@@ -65,43 +78,43 @@ final class RandomKernel {
     in = random.ints(6L * items + 256).toArray();
     bytes = new byte[6 * items];
     random.nextBytes(bytes);
-    body = new Statements(random, items, usesGroups ? (int) local.volume() : 0).body();
+    random.nextBytes(given);
+    body = new Statements(random, items, usesGroups ? (int) local.volume() : 0, cpuOnly).body();
   }
 
-  String source() {
-    String groups =
-        """
-        local uint tile[%d];
-        uint lid = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
-        uint group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
-        tile[lid] = 0;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        """
-            .formatted(local.volume());
-    return """
-        uint sum4(uint4 v) { return v.x + 2 * v.y + 3 * v.z + 4 * v.w; }
-        #define AT(axis) (get_global_id(axis) - get_global_offset(axis))
-        kernel void drawn(global const uint *in, global const uchar *bytes, global uint *out,
-                          global uchar *marks, global uint *counters, uint seven) {
-        uint id = (AT(2) * get_global_size(1) + AT(1)) * get_global_size(0) + AT(0);
-        uint v0 = id, v1 = in[id], v2 = 0, v3 = seven, array[6] = {0};
-        %s%send:
-        out[id] = v0 + 3 * v1 + 5 * v2 + 7 * v3 + array[0] + array[seven - 3];
-        }
-        // %s
-        """
-        .formatted(usesGroups ? groups : "", body.code(), range());
+  /** Returns one source with several kernels, which costs less to build than one for each. */
+  static Source program(List<RandomKernel> kernels) {
+    return Source.openCl(
+        Bytes.resource(RandomKernel.class, "drawn.h").orElseThrow().text()
+            + kernels.stream().map(RandomKernel::toString).collect(joining()));
   }
 
-  Result runOn(Device device, BuildOptions options) {
-    try (Program program = device.build(options, Source.openCl(source()));
-        Buffer input = device.copyOf(in);
+  String name() {
+    return "drawn" + seed;
+  }
+
+  Result runIn(Program program) {
+    Device device = program.device();
+    try (Buffer input = device.copyOf(in);
         Buffer small = device.copyOf(bytes);
         Buffer out = device.allocate(ScalarType.UINT, 6L * items);
         Buffer marks = device.allocate(ScalarType.UCHAR, items);
-        Buffer counters = device.allocate(ScalarType.UINT, ARRAY)) {
-      program.kernel().run(range(), input, small, out, marks, counters, 7);
-      return Result.of(out.toIntArray(), marks.toByteArray(), counters.toIntArray());
+        Buffer counters = device.allocate(ScalarType.UINT, ARRAY);
+        Buffer records = device.allocateBytes((long) Fields.RECORD * items)) {
+      program
+          .kernel(name())
+          .run(
+              range(),
+              input,
+              small,
+              out,
+              marks,
+              counters,
+              records,
+              7,
+              MemorySegment.ofArray(given));
+      return Result.of(
+          out.toIntArray(), marks.toByteArray(), counters.toIntArray(), records.toByteArray());
     }
   }
 
@@ -109,8 +122,14 @@ final class RandomKernel {
   Result runInJava() {
     var memory =
         new Item.Memory(
-            in, bytes, new int[6 * items], new byte[items], new AtomicIntegerArray(ARRAY));
+            in,
+            bytes,
+            new int[6 * items],
+            new byte[items],
+            new AtomicIntegerArray(ARRAY),
+            new byte[Fields.RECORD * items]);
     Size groupCount = Size.of(axis -> global.get(axis) / local.get(axis));
+    int groupSize = (int) local.volume();
     Map<Integer, Item.Group> groups = new HashMap<>();
     try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
       for (int id = 0; id < items; id++) {
@@ -121,7 +140,7 @@ final class RandomKernel {
                 linear(Size.of(axis -> at.get(axis) / local.get(axis)), groupCount),
                 number ->
                     new Item.Group(
-                        number, new int[(int) local.volume()], new Phaser((int) local.volume())));
+                        number, new AtomicIntegerArray(groupSize), new Phaser(groupSize)));
         int[] globalId =
             IntStream.range(0, Size.DIMENSIONS)
                 .map(axis -> (int) (at.get(axis) + offset.get(axis)))
@@ -139,7 +158,15 @@ final class RandomKernel {
     return Result.of(
         memory.out(),
         memory.marks(),
-        IntStream.range(0, ARRAY).map(memory.counters()::get).toArray());
+        IntStream.range(0, ARRAY).map(memory.counters()::get).toArray(),
+        memory.records());
+  }
+
+  @Override
+  public String toString() {
+    return "// %s\nkernel void %s(PARAMETERS) {\nSTART %s\n%sEND\n}\n"
+        .formatted(
+            range(), name(), usesGroups ? "START_GROUP(" + local.volume() + ")" : "", body.code());
   }
 
   private void run(Item item) {
@@ -147,10 +174,14 @@ final class RandomKernel {
     v[0] = item.id;
     v[1] = in[item.id];
     v[3] = 7;
+    Fields.own(item, 0).copyFrom(MemorySegment.ofArray(given));
     try {
-      if (body.meaning().apply(item) != Statements.Flow.RETURN) {
+      if (body.on(item) != Flow.RETURN) {
         item.memory.out()[item.id] =
-            v[0] + 3 * v[1] + 5 * v[2] + 7 * v[3] + item.array[0] + item.array[4];
+            (v[0] + 3 * v[1] + 5 * v[2] + 7 * v[3] + item.array[0] + item.array[4])
+                + Fields.digest(Fields.own(item, 2))
+                + 9 * Fields.digest(Fields.own(item, 0))
+                + 11 * Fields.digest(Fields.own(item, 1));
       }
     } finally {
       item.group.barrier().arriveAndDeregister();

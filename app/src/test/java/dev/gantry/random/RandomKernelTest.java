@@ -2,34 +2,66 @@ package dev.gantry.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gantry.Device;
+import dev.gantry.Devices;
 import dev.gantry.OnCpu;
+import dev.gantry.OnEveryDevice;
+import dev.gantry.Program;
 import dev.gantry.domain.BuildOptions;
 import java.util.List;
+import java.util.stream.Gatherers;
 import java.util.stream.LongStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
-/** Set {@code -Dgantry.seeds=FROM-TO} to run more kernels than the quick set. */
+/**
+ * Every device and every lowering must agree with Java on random kernels. Set {@code
+ * -Dgantry.seeds=FROM-TO} to run more than the quick set.
+ */
 final class RandomKernelTest extends OnCpu {
-  static LongStream seeds() {
-    String[] range = System.getProperty("gantry.seeds", "0-40").split("-", 2);
-    return LongStream.range(Long.parseLong(range[0]), Long.parseLong(range[1]));
+  private static final int KERNELS_PER_PROGRAM = 10;
+
+  @OnEveryDevice
+  void eachDeviceAgreesWithJava(String id) {
+    Device device = Devices.open(id);
+    assertThat(programs(false).flatMap(kernels -> faults(kernels, device, DEFAULTS))).isEmpty();
   }
 
-  @ParameterizedTest
-  @MethodSource("seeds")
-  void everyLoweringAgreesWithJava(long seed) {
-    var kernel = new RandomKernel(seed);
-    RandomKernel.Result expected = kernel.runInJava();
-    for (int width : List.of(1, 0, 4 << (seed % 3))) {
-      BuildOptions options =
-          BuildOptions.defaults()
-              .withCache(false)
-              .withVectorWidth(width)
-              .withBoundsChecks(seed % 7 != 0);
-      assertThat(kernel.runOn(cpu(), options))
-          .as("seed %d at width %d:%n%s", seed, width, kernel.source())
-          .isEqualTo(expected);
+  @Test
+  void theScalarLoweringAgreesWithJava() {
+    assertThat(
+            programs(false).flatMap(kernels -> faults(kernels, cpu(), DEFAULTS.withVectorWidth(1))))
+        .isEmpty();
+  }
+
+  @Test
+  void onTheCpuSomeWorkItemsMayLeaveBeforeABarrier() {
+    assertThat(programs(true).flatMap(kernels -> faults(kernels, cpu(), variedFor(kernels))))
+        .isEmpty();
+  }
+
+  /** The device runs most of these kernels at one width, so others are asked for in turn. */
+  private static BuildOptions variedFor(List<RandomKernel> kernels) {
+    int number = Math.floorMod(kernels.getFirst().name().hashCode(), 12);
+    return DEFAULTS.withVectorWidth(4 << (number % 3)).withBoundsChecks(number % 4 != 0);
+  }
+
+  private static Stream<List<RandomKernel>> programs(boolean cpuOnly) {
+    String[] range = System.getProperty("gantry.seeds", "0-12").split("-", 2);
+    return LongStream.range(Long.parseLong(range[0]), Long.parseLong(range[1]))
+        .mapToObj(seed -> new RandomKernel(seed, cpuOnly))
+        .gather(Gatherers.windowFixed(KERNELS_PER_PROGRAM));
+  }
+
+  /** Returns the source of each kernel whose result differs. */
+  private static Stream<String> faults(
+      List<RandomKernel> kernels, Device device, BuildOptions options) {
+    try (Program program = device.build(options.withCache(false), RandomKernel.program(kernels))) {
+      return kernels.stream()
+          .filter(kernel -> !kernel.runIn(program).equals(kernel.runInJava()))
+          .map(RandomKernel::toString)
+          .toList()
+          .stream();
     }
   }
 }

@@ -132,6 +132,18 @@ public final class ControlFlow {
         .toList();
   }
 
+  /** Whether every cycle has one entry, and so is one of the {@link #loops}. */
+  public boolean isReducible() {
+    return successors.entrySet().stream()
+        .allMatch(
+            edges ->
+                edges.getValue().stream()
+                    .allMatch(
+                        to ->
+                            position(to) > position(edges.getKey())
+                                || dominates(to, edges.getKey())));
+  }
+
   public boolean dominates(Block dominator, Block block) {
     Block above = block;
     while (position(above) > position(dominator)) {

@@ -1,5 +1,8 @@
 package dev.gantry.llvm.frontend;
 
+import dev.gantry.domain.GantryException;
+import dev.gantry.llvm.builtins.MissingFeature;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.inject.Inject;
@@ -99,6 +102,10 @@ public final class OpenClFrontEnd extends LlvmStep implements FrontEnd {
     if (options.fastMath()) {
       arguments.add("-cl-fast-relaxed-math");
     }
-    return clang.compile(source, arguments, Set.of(FEATURES), context);
+    try {
+return clang.compile(source, arguments, Set.of(FEATURES), context);
+} catch (GantryException e) {
+throw MissingFeature.behind(e.getMessage()).map(feature -> feature.refuse(e.getMessage())).orElse(e);
+}
   }
 }

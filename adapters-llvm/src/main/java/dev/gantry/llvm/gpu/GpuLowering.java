@@ -5,6 +5,7 @@ import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Size;
 import dev.gantry.domain.Target;
 import dev.gantry.domain.binary.PtxAbi;
+import dev.gantry.llvm.analysis.ControlFlow;
 import dev.gantry.llvm.builtins.BuiltinLibrary;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.Attribute;
@@ -18,6 +19,7 @@ import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
 import dev.gantry.llvm.stages.OffloadEntries;
 import dev.gantry.llvm.stages.Stages;
+import dev.gantry.llvm.transform.NaturalLoops;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -54,6 +56,12 @@ public final class GpuLowering {
       stages.optimize();
     } else {
       stages.run("optimise", () -> stages.optimize(this::optimizeForNvptx));
+    }
+    if (amd) {
+      // The back end would do this itself, in the way that loses values.
+      module.functions().stream()
+          .filter(function -> !function.isDeclaration() && !new ControlFlow(function).isReducible())
+          .forEach(NaturalLoops::make);
     }
     return module;
   }

@@ -3,6 +3,7 @@ package dev.gantry.llvm.link;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Image;
 import dev.gantry.llvm.builtins.BuiltinLibrary;
+import dev.gantry.llvm.builtins.MissingFeature;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.builtins.Primitive;
 import dev.gantry.llvm.ir.GlobalVariable;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Remembers which file defines and which uses each symbol, so that link errors can name them. */
 final class SymbolTable {
@@ -29,6 +31,7 @@ final class SymbolTable {
       if (symbol.linkage() == Symbol.Linkage.INTERNAL || name.startsWith("llvm.")) {
         continue;
       }
+      refuseMissingTypes(symbol, file);
       var mention =
           new Mention(
               file,
@@ -92,11 +95,11 @@ final class SymbolTable {
         continue;
       }
       if (standard) {
-        throw ErrorCode.UNSUPPORTED.error(
-            file
-                + " uses the builtin '"
-                + PortableIr.sourceName(name)
-                + "', which Gantry does not support");
+        String builtin = PortableIr.sourceName(name);
+        String use = file + " uses the builtin '" + builtin + "'";
+        throw MissingFeature.named(builtin)
+            .map(feature -> feature.refuse(use))
+            .orElseGet(() -> ErrorCode.UNSUPPORTED.error(use + ", which Gantry does not support"));
       }
       imports.add(
           new Image.Import(
@@ -108,6 +111,21 @@ final class SymbolTable {
                   : null));
     }
     return imports;
+  }
+
+  /** A pipe has its element's type, and is told by its qualifier. */
+  private static void refuseMissingTypes(Symbol kernel, String file) {
+    for (String list : List.of("kernel_arg_base_type", "kernel_arg_type_qual")) {
+      for (String type : kernel.metadata(list)) {
+        Optional<MissingFeature> feature = MissingFeature.named(type);
+        if (feature.isPresent()) {
+          throw feature
+              .get()
+              .refuse(
+                  "kernel '" + kernel.name() + "' in " + file + " has a parameter of type " + type);
+        }
+      }
+    }
   }
 
   /** Each file has its own copy of a struct type, told apart by a number after the name. */

@@ -143,7 +143,11 @@ final class ScratchMemory {
                         "kernel '"
                             + signature.name()
                             + "' has a private array whose size is not constant"));
-    long size = Math.max(1, sizeOf(variable.allocatedType().array(count)));
+    long alignment = Math.min(variable.alignment(), KernelLayout.ALIGNMENT);
+    long size =
+        Math.ceilDiv(Math.max(1, sizeOf(variable.allocatedType().array(count))), alignment)
+            * alignment;
+    bytesPerSlot = Math.ceilDiv(bytesPerSlot, alignment) * alignment;
     long reservation = reserve(size);
     Optional<PrivateArray> regular = PrivateArray.of(variable, builder.module().layout());
     builder.atStart(kernel.entry());

@@ -11,13 +11,11 @@ import dev.gantry.llvm.transform.BulkMemory;
 import dev.gantry.llvm.transform.ConstantExpansion;
 import dev.gantry.llvm.transform.DefinedArithmetic;
 import dev.gantry.llvm.transform.Inlining;
+import dev.gantry.llvm.transform.NaturalLoops;
 import dev.gantry.llvm.transform.SourceLines;
 
 /** Reduces a module to one kernel that {@link KernelWriter} can write. */
 final class ShaderPreparation {
-  /** Afterwards, every branch has at most two targets and every cycle is a natural loop. */
-  private static final String STRUCTURE = "lower-switch,fix-irreducible,loop-simplify";
-
   private final Stages stages;
   private final IrModule module;
   private final KernelSignature signature;
@@ -72,7 +70,8 @@ final class ShaderPreparation {
     if (stages.options().boundsChecks()) {
       new BoundsChecks(kernel, signature, builder).insertAfterOptimization();
     }
-    kernel.runPasses(STRUCTURE);
+    NaturalLoops.make(kernel);
+    kernel.runPasses("loop-simplify");
     module.runPasses("globaldce");
     ConstantExpansion.run(kernel, builder);
   }

@@ -5,6 +5,7 @@ import dev.gantry.llvm.ir.Block;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.DataLayout;
 import dev.gantry.llvm.ir.IrFunction;
+import dev.gantry.llvm.transform.NaturalLoops;
 import java.util.List;
 
 /**
@@ -16,13 +17,13 @@ import java.util.List;
 public record Region(IrFunction function, ControlFlow flow, DataLayout layout, long largestObject) {
   /** Brings a function into that form. */
   public static Region normalize(IrFunction function, Builder builder, long largestObject) {
-    function.runPasses("lower-switch");
+    NaturalLoops.make(function);
     List<Block> ends =
         function.blocks().stream().filter(block -> block.successors().isEmpty()).toList();
     if (ends.size() != 1 || ends.getFirst().instructions().size() > 1) {
       unifyEnds(ends, function, builder);
     }
-    function.runPasses("fix-irreducible,loop-simplify,lcssa");
+    function.runPasses("loop-simplify,lcssa");
     return new Region(
         function, new ControlFlow(function), builder.module().layout(), largestObject);
   }
