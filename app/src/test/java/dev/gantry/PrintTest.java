@@ -142,4 +142,11 @@ final class PrintTest extends OnCpu {
     assertThat(Manifest.findIn("code", code.content()).getFirst().kernels())
         .allMatch(kernel -> kernel.parameters().getLast().supplied() instanceof Supplied.Output);
   }
+
+  @OnEveryLoweredDevice
+  void cudaCHasTheFormatsOfC(String id) {
+    Program program = build(Devices.open(id), DEFAULTS, resource("variables.cu"));
+    program.kernel("report").run(Range.of(2).withLocal(2), -5L);
+    assertThat(printed.toString()).isEqualTo("0: -5 8 1.50 abc\n1: -5 8 2.50 bbc\n");
+  }
 }

@@ -1,6 +1,7 @@
 package dev.gantry;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.ErrorCode;
@@ -10,6 +11,7 @@ import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Source;
 import dev.gantry.domain.Target;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -114,5 +116,15 @@ final class ProgramVariableTest extends OnCpu {
     Path program = folder.resolve("main");
     Tools.run("gcc", folder.resolve("main.c"), folder.resolve("kernels.o"), "-o", program);
     assertThat(Tools.run(program)).isEqualTo("1006 7");
+  }
+
+  @OnEveryDevice
+  void theHostWritesTheConstantsOfCudaC(String id) {
+    assumeTrue(!id.equals("opencl"), "it takes no CUDA C");
+    Device device = Devices.open(id);
+    Program program = device.build(resource("variables.cu"));
+    program.global("weights").write(0, MemorySegment.ofArray(new int[] {10, 20, 30}));
+    program.kernel("weigh").run(Range.of(4).withLocal(4));
+    assertThat(program.global("total").toIntArray()).containsExactly(1 + 10 + 20 + 30 + 4);
   }
 }

@@ -23,6 +23,19 @@ final class RunCommandTest {
   }
 
   @Test
+  void whatTheFirstLaunchPrintsComesFirstAndStaysOutOfJson() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("print.cl"),
+            "kernel void k(global int *n) { printf(\"n is %d\\n\", ++*n); }");
+    String run = "run %s --global 1 --arg n=4 --repeat 2 --print n";
+    assertThat(Invocation.of(run, file).out().lines()).containsExactly("n is 5", "5");
+    Invocation json = Invocation.of(run + " --json", file);
+    assertThat(json.out()).startsWith("{").doesNotContain("n is");
+    assertThat(json.err()).isEqualTo("n is 5");
+  }
+
+  @Test
   void timeLimitsStopALaunchAndABuild() throws IOException {
     Path endless = Files.writeString(folder.resolve("endless.cl"), "kernel void k() { for (;;); }");
     Invocation.of("run %s --global 1 --timeout 0.02", endless)

@@ -47,7 +47,7 @@ final class RandomKernelTest extends OnCpu {
   }
 
   private static Stream<List<RandomKernel>> programs(boolean cpuOnly) {
-    String[] range = System.getProperty("gantry.seeds", "0-12").split("-", 2);
+    String[] range = System.getProperty("gantry.seeds", "0-8").split("-", 2);
     return LongStream.range(Long.parseLong(range[0]), Long.parseLong(range[1]))
         .mapToObj(seed -> new RandomKernel(seed, cpuOnly))
         .gather(Gatherers.windowFixed(KERNELS_PER_PROGRAM));

@@ -54,7 +54,6 @@ found:
   CHECK(8 * i + j == 40 + id / 2);
 }
 
-#ifndef POCL_DEVICE_ADDRESS_BITS // PoCL ends the process on this one.
 CASE(barriers_in_a_tangle) {
   START;
   local int shared[24];
@@ -70,7 +69,6 @@ second:
   if (++rounds < 3) goto first;
   CHECK(value == id - lid + (lid + 3) % 24 + (id < 24 ? 300 : 200));
 }
-#endif
 
 __attribute__((noinline)) int total(local int *shared, int value) {
   int lid = get_local_id(0), sum = 0;
@@ -109,7 +107,7 @@ __attribute__((reqd_work_group_size(24, 1, 1), vec_type_hint(float4), work_group
 CASE(attributes_and_axes) {
   START;
   CHECK(get_local_size(one - 1) == 24 && get_global_size(id % 5) == (id % 5 ? 1 : 48) && get_global_id(3 + id) == 0);
-  CHECK(get_num_groups(2) == 1 && get_group_id(one) == 0 && get_work_dim() == 1 && get_global_offset(id) == 0);
+  CHECK(get_num_groups(7) == 1 && get_group_id(one) == 0 && get_work_dim() == 1 && get_global_offset(id) == 0);
   int sum = 0;
 #pragma unroll 3
   for (int i = 0; i < id; i++) sum += i;

@@ -2,7 +2,12 @@
 
 typedef struct Node { constant struct Node *next; constant char *name; short2 value; } Node;
 constant Node LAST = {0, "last", (short2)(5, 6)};
-constant Node NODES[] = {{&NODES[1], "first", (short2)(1, 2)}, {&LAST, "second", (short2)(3, 4)}};
+#ifdef NO_CYCLES // LLVM cannot write a constant that points to itself as PTX.
+constant Node SECOND = {&LAST, "second", (short2)(3, 4)};
+#else
+#define SECOND NODES[1]
+#endif
+constant Node NODES[] = {{&SECOND, "first", (short2)(1, 2)}, {&LAST, "second", (short2)(3, 4)}};
 constant int EVEN[] = {0, 2, 4}, ODD[] = {1, 3, 5, 7};
 constant int *constant TABLES[] = {EVEN, ODD, &ODD[2]};
 constant float3 CORNERS[2][2] = {{(float3)(1, 2, 3)}, {(float3)(4), (float3)(7, 8, 9)}};

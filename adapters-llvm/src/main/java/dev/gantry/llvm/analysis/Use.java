@@ -2,16 +2,10 @@ package dev.gantry.llvm.analysis;
 
 import dev.gantry.llvm.ir.Block;
 import dev.gantry.llvm.ir.Instruction;
-import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Value;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** One operand of an instruction. */
@@ -28,22 +22,6 @@ public record Use(Instruction user, int position) {
       }
     }
     return uses;
-  }
-
-  /** Returns the functions that use some symbols, directly or through the functions they call. */
-  public static Set<IrFunction> functionsThatReach(Collection<? extends Value> symbols) {
-    Deque<Value> pending = new ArrayDeque<>(symbols);
-    Set<IrFunction> users = new LinkedHashSet<>();
-    while (!pending.isEmpty()) {
-      for (Value user : pending.remove().users()) {
-        if (user instanceof Instruction instruction && users.add(instruction.block().function())) {
-          pending.add(instruction.block().function());
-        } else if (user.isConstantExpression()) {
-          pending.add(user);
-        }
-      }
-    }
-    return users;
   }
 
   /** Returns the instruction before which the operand is needed: for a phi, the end of an edge. */

@@ -30,8 +30,8 @@ public enum MissingFeature {
    */
   private static final Pattern UNKNOWN_NAME =
       Pattern.compile(
-          "error: (?:unknown type name '|use of undeclared identifier '|.*? requires |.*?support"
-              + " the ')(\\w+)|\\| .*[(, ](pipe) \\w+ \\w");
+          "error: (?:unknown type name '|no matching function for call to '|use of undeclared"
+              + " identifier '|.*? requires |.*?support the ')(\\w+)|\\| .*[(, ](pipe) \\w+ \\w");
 
   private final String description;
   private final Pattern names;

@@ -7,10 +7,7 @@ import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Value;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -55,24 +52,14 @@ public enum Primitive {
 
   /** Returns the functions that use local memory or some of the primitives, directly or not. */
   public static Set<IrFunction> usersIn(IrModule module, Predicate<Primitive> counts) {
-    Deque<Value> pending = new ArrayDeque<>();
-    module.functions().stream()
-        .filter(function -> of(function.name()).filter(counts).isPresent())
-        .forEach(pending::add);
-    module.variables().stream()
-        .filter(variable -> variable.type().addressSpace() == PortableIr.LOCAL_SPACE)
-        .forEach(pending::add);
-    Set<IrFunction> users = new HashSet<>();
-    while (!pending.isEmpty()) {
-      for (Value user : pending.remove().users()) {
-        if (user instanceof Instruction instruction && users.add(instruction.block().function())) {
-          pending.add(instruction.block().function());
-        } else if (user.isConstantExpression()) {
-          pending.add(user);
-        }
-      }
-    }
-    return users;
+    return IrFunction.usersOf(
+        module.symbols().stream()
+            .filter(
+                symbol ->
+                    symbol instanceof IrFunction
+                        ? of(symbol.name()).filter(counts).isPresent()
+                        : symbol.type().addressSpace() == PortableIr.LOCAL_SPACE)
+            .toList());
   }
 
   /**

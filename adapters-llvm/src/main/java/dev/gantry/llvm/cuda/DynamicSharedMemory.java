@@ -35,7 +35,7 @@ final class DynamicSharedMemory {
       return;
     }
     Inlining.inlineUsers(module, arrays);
-    for (IrFunction user : Use.functionsThatReach(arrays)) {
+    for (IrFunction user : IrFunction.usersOf(arrays)) {
       if (user.isKernel()) {
         ConstantExpansion.run(user, module.builder());
         extend(

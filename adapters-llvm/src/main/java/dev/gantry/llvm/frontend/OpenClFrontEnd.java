@@ -1,14 +1,13 @@
 package dev.gantry.llvm.frontend;
 
-import dev.gantry.domain.GantryException;
-import dev.gantry.llvm.builtins.MissingFeature;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.inject.Inject;
 import dev.gantry.domain.BuildOptions;
+import dev.gantry.domain.GantryException;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
+import dev.gantry.llvm.builtins.MissingFeature;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.toolchain.LlvmStep;
 import dev.gantry.llvm.toolchain.Resources;
@@ -103,9 +102,11 @@ public final class OpenClFrontEnd extends LlvmStep implements FrontEnd {
       arguments.add("-cl-fast-relaxed-math");
     }
     try {
-return clang.compile(source, arguments, Set.of(FEATURES), context);
-} catch (GantryException e) {
-throw MissingFeature.behind(e.getMessage()).map(feature -> feature.refuse(e.getMessage())).orElse(e);
-}
+      return clang.compile(source, arguments, Set.of(FEATURES), context);
+    } catch (GantryException e) {
+      throw MissingFeature.behind(e.getMessage())
+          .map(feature -> feature.refuse(e.getMessage()))
+          .orElse(e);
+    }
   }
 }

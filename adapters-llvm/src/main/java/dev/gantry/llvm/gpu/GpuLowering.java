@@ -124,6 +124,15 @@ public final class GpuLowering {
   }
 
   private void addOffloadEntry(IrFunction function) {
+    if (kernels.stream()
+        .anyMatch(kernel -> kernel.name().equals(function.name()) && kernel.output().isPresent())) {
+      throw ErrorCode.UNSUPPORTED.error(
+          "'"
+              + function.name()
+              + "' cannot be an offload entry on "
+              + target
+              + ": it calls printf, and OpenMP's runtime has no buffer for that");
+    }
     if (function.isKernel()
         || function.parameters().stream().anyMatch(GpuLowering::isLocalPointer)) {
       throw ErrorCode.UNSUPPORTED.error(

@@ -1,7 +1,6 @@
 package dev.gantry.llvm.group;
 
 import dev.gantry.domain.Target;
-import dev.gantry.llvm.analysis.Use;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.builtins.Primitive;
 import dev.gantry.llvm.ir.Instruction;
@@ -75,7 +74,7 @@ final class EmulatedWarps {
   }
 
   private Set<IrFunction> reaching(String symbol) {
-    return Use.functionsThatReach(module.function(symbol).stream().toList());
+    return IrFunction.usersOf(module.function(symbol).stream().toList());
   }
 
   private static boolean calls(Instruction call, String symbol) {

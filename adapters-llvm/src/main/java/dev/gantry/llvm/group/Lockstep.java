@@ -1,7 +1,6 @@
 package dev.gantry.llvm.group;
 
 import dev.gantry.llvm.analysis.Address;
-import dev.gantry.llvm.analysis.Use;
 import dev.gantry.llvm.builtins.BuiltinLibrary;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.Block;
@@ -34,7 +33,7 @@ final class Lockstep {
                         && function.instructions().stream().anyMatch(Lockstep::isVolatile))
             .toList();
     Set<IrFunction> candidates = new HashSet<>(direct);
-    candidates.addAll(Use.functionsThatReach(direct));
+    candidates.addAll(IrFunction.usersOf(direct));
     return candidates;
   }
 

@@ -25,8 +25,11 @@ public final class DataLayout extends Handle<LLVMTargetDataRef> {
     return LLVMStoreSizeOfType(ref, type.ref);
   }
 
-  public long offset(Type struct, int member) {
-    return LLVMOffsetOfElement(ref, struct.ref, member);
+  /** Returns where a member of a struct, an array or a vector starts. */
+  public long offset(Type whole, int member) {
+    return whole.isStruct()
+        ? LLVMOffsetOfElement(ref, whole.ref, member)
+        : member * size(whole.member(0));
   }
 
   /** Whether two layouts have the same byte order, and put the basic types at the same offsets. */

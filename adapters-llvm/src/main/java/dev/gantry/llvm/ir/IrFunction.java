@@ -42,9 +42,14 @@ import static org.bytedeco.llvm.global.LLVM.LLVMSetFunctionCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetInstructionCallConv;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetLinkage;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.llvm.LLVM.LLVMAttributeRef;
@@ -55,6 +60,22 @@ import org.bytedeco.llvm.global.LLVM;
 public final class IrFunction extends Symbol {
   IrFunction(LLVMValueRef ref) {
     super(ref);
+  }
+
+  /** Returns the functions that use some symbols, directly or through the functions they call. */
+  public static Set<IrFunction> usersOf(Collection<? extends Symbol> symbols) {
+    Deque<Value> pending = new ArrayDeque<>(symbols);
+    Set<IrFunction> users = new LinkedHashSet<>();
+    while (!pending.isEmpty()) {
+      for (Value user : pending.remove().users()) {
+        if (user instanceof Instruction instruction && users.add(instruction.block().function())) {
+          pending.add(instruction.block().function());
+        } else if (user.isConstantExpression()) {
+          pending.add(user);
+        }
+      }
+    }
+    return users;
   }
 
   /** Whether this is a kernel in portable IR, or the entry point of one on a GPU. */

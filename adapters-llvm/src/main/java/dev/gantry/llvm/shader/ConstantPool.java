@@ -3,14 +3,14 @@ package dev.gantry.llvm.shader;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Source;
 import dev.gantry.domain.shader.ConstantData;
-import dev.gantry.llvm.analysis.Address;
+import dev.gantry.llvm.analysis.InitialValue;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.DataLayout;
 import dev.gantry.llvm.ir.GlobalVariable;
 import dev.gantry.llvm.ir.IrModule;
-import dev.gantry.llvm.ir.Opcode;
-import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -48,7 +48,15 @@ final class ConstantPool {
     }
     content = Arrays.copyOf(content, (int) end);
     offsets.put(constant, offset);
-    write(constant.operand(0), offset);
+    var value = new InitialValue(constant, folder.module());
+    Bytes bytes = value.bytes();
+    bytes.buffer().get(content, offset, bytes.size());
+    for (InitialValue.Pointer pointer : value.pointers()) {
+      long address = offsetOf(pointer.target()) + pointer.distance();
+      int place = offset + (int) pointer.offset();
+      ByteBuffer.wrap(content).order(ByteOrder.LITTLE_ENDIAN).putLong(place, address);
+      pointers.add(place);
+    }
     return offset;
   }
 
@@ -58,40 +66,7 @@ final class ConstantPool {
 
   /** Returns 64 of the bits of a constant number, from a position on. */
   long bitsOf(Value number, int position) {
-    int width = Form.of(number.type()).bits();
-    Value bits = folder.cast(Opcode.BITCAST, number, folder.context().integer(width));
-    return folder
-        .resize(folder.binary(Opcode.LSHR, bits, position), Long.SIZE, false)
-        .asLong()
+    return InitialValue.bitsOf(number, position, folder)
         .orElseThrow(() -> new Untranslatable("the constant " + number));
-  }
-
-  private void write(Value value, long offset) {
-    Type type = value.type();
-    if (value.isNull() || value.isUndefined()) {
-      return;
-    }
-    if (type.isPointer() || value.opcode() == Opcode.PTR_TO_INT) {
-      Address address = Address.of(type.isPointer() ? value : value.operand(0), layout);
-      if (!(address.root() instanceof GlobalVariable target) || layout.size(type) != Long.BYTES) {
-        throw new Untranslatable("the constant " + value);
-      }
-      write(offsetOf(target) + address.constant(), offset, Long.BYTES);
-      pointers.add((int) offset);
-    } else if (type.isScalar()) {
-      for (int done = 0, size = (int) layout.accessSize(type); done < size; done += Long.BYTES) {
-        write(bitsOf(value, done * Byte.SIZE), offset + done, Math.min(size - done, Long.BYTES));
-      }
-    } else {
-      for (int index = 0, length = type.length(); index < length; index++) {
-        write(folder.member(value, index), offset + Layouts.offsetOf(type, index, layout));
-      }
-    }
-  }
-
-  private void write(long bits, long offset, int size) {
-    for (int i = 0; i < size; i++) {
-      content[(int) offset + i] = (byte) (bits >>> (i * Byte.SIZE));
-    }
   }
 }

@@ -17,8 +17,8 @@ record Floats(Code code, Integers integers, boolean relaxed, boolean hasDoubles)
   private static final Form HALF = Form.integer(16);
 
   Scalar binary(Opcode opcode, Scalar left, Scalar right) {
-    Scalar a = widened(left);
-    Scalar b = widened(right);
+    Scalar a = operand(left);
+    Scalar b = operand(right);
     return converted(
         switch (opcode) {
           case FADD -> code.let(a.form(), a + " + " + b);
@@ -99,7 +99,12 @@ record Floats(Code code, Integers integers, boolean relaxed, boolean hasDoubles)
           case "floor", "ceil", "trunc", "round", "roundeven" -> call("exact_" + name, arguments);
           case "rint", "nearbyint" -> call("exact_roundeven", arguments);
           case "sqrt" -> call(relaxed ? "sqrt" : "exact_sqrt", arguments);
-          case "fmuladd" -> call("fma", arguments);
+          case "fmuladd" ->
+              call(
+                  "fma",
+                  arguments.stream()
+                      .map(argument -> argument.form().floating() ? operand(argument) : argument)
+                      .toList());
           case "fma" ->
               call(
                   hasDoubles && result.bits() < Double.SIZE ? "exact_fma_by_doubles" : "exact_fma",
@@ -163,6 +168,14 @@ record Floats(Code code, Integers integers, boolean relaxed, boolean hasDoubles)
             function,
             arguments.stream().map(this::widened).toArray()),
         form);
+  }
+
+  /** lavapipe takes {@code x + 0} for x and {@code x * 0} for 0, so it is not shown the zero. */
+  private Scalar operand(Scalar value) {
+    Scalar wide = widened(value);
+    return !relaxed && wide.equals(wide.form().constant(0))
+        ? code.call(wide.form(), wide.form().glsl(), "hidden_zero()")
+        : wide;
   }
 
   private Scalar widened(Scalar value) {

@@ -12,17 +12,13 @@ final class Layouts {
 
   private Layouts() {}
 
-  static long offsetOf(Type whole, int member, DataLayout layout) {
-    return whole.isStruct() ? layout.offset(whole, member) : member * layout.size(whole.member(0));
-  }
-
   static List<Chunk> chunksOf(Type type, DataLayout layout) {
     if (!type.isStruct() && !type.isArray()) {
       return List.of(new Chunk(0, Form.allOf(type), (int) layout.accessSize(type)));
     }
     List<Chunk> chunks = new ArrayList<>();
     for (int member = 0; member < type.length(); member++) {
-      long start = offsetOf(type, member, layout);
+      long start = layout.offset(type, member);
       chunksOf(type.member(member), layout)
           .forEach(chunk -> chunks.add(new Chunk(start + chunk.offset, chunk.forms, chunk.size)));
     }

@@ -1,9 +1,9 @@
 package dev.gantry.llvm.supply;
 
 import dev.gantry.domain.Bytes;
-import dev.gantry.domain.Supplied;
 import dev.gantry.domain.print.PrintFormat;
 import dev.gantry.llvm.analysis.Address;
+import dev.gantry.llvm.analysis.InitialValue;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.GlobalVariable;
 import dev.gantry.llvm.ir.Instruction;
@@ -42,9 +42,9 @@ public record PrintCall(Instruction call) {
         || !address.terms().isEmpty()) {
       return Optional.empty();
     }
-    Supplied.Variable content = InitialValue.of(variable, module);
-    Bytes bytes = content.initial();
-    if (address.constant() < 0 || address.constant() >= content.byteSize()) {
+    Bytes bytes = new InitialValue(variable, module).bytes();
+    if (address.constant() < 0
+        || address.constant() >= module.layout().size(variable.valueType())) {
       return Optional.empty();
     }
     int start = Math.min((int) address.constant(), bytes.size());

@@ -6,6 +6,7 @@ import dev.gantry.domain.DataType;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.Supplied;
 import dev.gantry.llvm.analysis.DataTypes;
+import dev.gantry.llvm.analysis.InitialValue;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.GlobalVariable;
 import dev.gantry.llvm.ir.Instruction;
@@ -88,7 +89,21 @@ final class ProgramVariables {
             .filter(_ -> elements.size() == 1)
             .flatMap(element -> DataTypes.of(element, "", module.layout()))
             .orElse(DataType.Struct.UNKNOWN),
-        described.computeIfAbsent(variable, _ -> InitialValue.of(variable, module)));
+        described.computeIfAbsent(variable, this::describe));
+  }
+
+  private Supplied.Variable describe(GlobalVariable variable) {
+    var value = new InitialValue(variable, module);
+    return new Supplied.Variable(
+        variable.name(),
+        module.layout().size(variable.valueType()),
+        value.bytes(),
+        value.pointers().stream()
+            .map(
+                pointer ->
+                    new Supplied.Pointer(
+                        pointer.offset(), pointer.target().name(), pointer.distance()))
+            .toList());
   }
 
   private static boolean isData(GlobalVariable variable) {

@@ -129,7 +129,7 @@ public final class SuppliedParameters {
 
   /** Outside a kernel there is no buffer to print to. Host code has its own {@code printf}. */
   private void dropPlainFunctionsThatPrint(List<IrFunction> printf) {
-    Use.functionsThatReach(printf).stream()
+    IrFunction.usersOf(printf).stream()
         .filter(function -> function.hasPortableConvention() && !function.isKernel())
         .forEach(function -> function.setLinkage(Symbol.Linkage.INTERNAL));
     module.runPasses("globaldce");

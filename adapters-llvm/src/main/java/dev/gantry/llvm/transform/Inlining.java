@@ -3,7 +3,6 @@ package dev.gantry.llvm.transform;
 import static java.util.stream.Collectors.joining;
 
 import dev.gantry.domain.ErrorCode;
-import dev.gantry.llvm.analysis.Use;
 import dev.gantry.llvm.builtins.BuiltinLibrary;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.Attribute;
@@ -82,7 +81,7 @@ public final class Inlining {
 
   /** Inlines the functions that use some symbols into their callers, and those into theirs. */
   public static void inlineUsers(IrModule module, Collection<? extends Symbol> symbols) {
-    Set<IrFunction> users = Use.functionsThatReach(symbols);
+    Set<IrFunction> users = IrFunction.usersOf(symbols);
     for (IrFunction function : users) {
       function.remove(Attribute.OPTIMIZE_NONE);
       function.runPasses("mem2reg");
