@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -26,6 +27,7 @@ public final class ObjectMerger extends LlvmStep implements PostProcessor {
   public static final ImageKind LOADABLE = new ImageKind("object for the JIT");
 
   private static final String SCRIPT = "tables.ld";
+  private static final Pattern OTHER_TABLES = Pattern.compile("__mod_(init|term)_func|\\.CRT\\$X");
 
   /** The leading zero keeps a table that has no entries from being dropped. */
   private static final String TABLE =
@@ -57,10 +59,12 @@ public final class ObjectMerger extends LlvmStep implements PostProcessor {
   @Override
   public Image process(List<Image> binaries, BuildContext context) {
     for (Image object : PostProcessor.atLeastOne(binaries)) {
+      requireElfToMerge(object, binaries.size());
       if (hasSection(object, "\\.t(data|bss).*")) {
         throw ErrorCode.UNSUPPORTED.error(
             object.name()
-                + " has thread-local variables, which a module cannot have; pass the state, or use gantry_user_context()");
+                + " has thread-local variables, which a module cannot have; pass the state, or use"
+                + " gantry_user_context()");
       }
     }
     boolean asItIs =
@@ -82,6 +86,17 @@ public final class ObjectMerger extends LlvmStep implements PostProcessor {
     return ElfFile.read(merged.name(), merged.content())
         .map(elf -> withImportsOf(elf, merged))
         .orElse(merged);
+  }
+
+  /** lld cannot join Mach-O or COFF objects, nor mark their tables. */
+  private static void requireElfToMerge(Image object, int count) {
+    if (ElfFile.read(object.name(), object.content()).isEmpty()
+        && (count > 1 || OTHER_TABLES.matcher(object.content().latin1()).find())) {
+      throw ErrorCode.UNSUPPORTED.error(
+          object.name()
+              + " is not an ELF object, so it must be a module's only one, and have no constructor"
+              + " or destructor");
+    }
   }
 
   /** The code generator adds calls of its own, and optimisation removes some of the program's. */

@@ -12,10 +12,8 @@ import com.dylibso.chicory.runtime.ImportValues;
 import com.dylibso.chicory.wasm.types.FunctionType;
 import com.dylibso.chicory.wasm.types.ValType;
 import java.util.List;
-import java.util.function.DoubleBinaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 
 /**
  * All that a module may import: the arithmetic that WebAssembly has no instruction for, under the
@@ -23,33 +21,14 @@ import java.util.stream.Stream;
  */
 final class HostFunctions {
   private static final List<ImportFunction> ALL =
-      Stream.of(
-              Stream.of(
-                  ofFloats("fmaf", 3, x -> Math.fma(toFloat(x[0]), toFloat(x[1]), toFloat(x[2]))),
-                  of(
-                      "fma",
-                      nCopies(3, F64),
-                      F64,
-                      x -> bits(Math.fma(toDouble(x[0]), toDouble(x[1]), toDouble(x[2])))),
-                  of(
-                      "__extendhfsf2",
-                      List.of(I32),
-                      F32,
-                      x -> bits(Float.float16ToFloat((short) x[0]))),
-                  of(
-                      "__truncsfhf2",
-                      List.of(F32),
-                      I32,
-                      x -> Float.floatToFloat16(toFloat(x[0])) & 0xffff),
-                  multiply128()),
-              exact("fmod", (a, b) -> a % b),
-              exact("fmin", (a, b) -> Double.isNaN(a) || b < a ? b : a),
-              exact("fmax", (a, b) -> Double.isNaN(a) || b > a ? b : a),
-              Stream.of(
-                  ofFloats("roundf", 1, x -> round(toFloat(x[0]))),
-                  of("round", List.of(F64), F64, x -> bits(round(toDouble(x[0]))))))
-          .flatMap(functions -> functions)
-          .toList();
+      List.of(
+          ofFloats("fmaf", 3, x -> Math.fma(toFloat(x[0]), toFloat(x[1]), toFloat(x[2]))),
+          ofDoubles("fma", 3, x -> Math.fma(toDouble(x[0]), toDouble(x[1]), toDouble(x[2]))),
+          ofFloats("fminf", 2, x -> least(toFloat(x[0]), toFloat(x[1]))),
+          ofDoubles("fmin", 2, x -> least(toDouble(x[0]), toDouble(x[1]))),
+          ofFloats("fmaxf", 2, x -> -least(-toFloat(x[0]), -toFloat(x[1]))),
+          ofDoubles("fmax", 2, x -> -least(-toDouble(x[0]), -toDouble(x[1]))),
+          multiply128());
 
   private HostFunctions() {}
 
@@ -59,17 +38,6 @@ final class HostFunctions {
 
   static ImportValues imports() {
     return ImportValues.builder().withFunctions(ALL).build();
-  }
-
-  /** Returns both forms of a function whose result needs no rounding. */
-  private static Stream<ImportFunction> exact(String name, DoubleBinaryOperator function) {
-    return Stream.of(
-        ofFloats(name + "f", 2, x -> function.applyAsDouble(toFloat(x[0]), toFloat(x[1]))),
-        of(
-            name,
-            nCopies(2, F64),
-            F64,
-            x -> bits(function.applyAsDouble(toDouble(x[0]), toDouble(x[1])))));
   }
 
   /** Takes the address of the result, and each factor as a low and a high half. */
@@ -90,22 +58,25 @@ final class HostFunctions {
   }
 
   private static ImportFunction ofFloats(String name, int count, ToDoubleFunction<long[]> body) {
-    return of(name, nCopies(count, F32), F32, x -> bits((float) body.applyAsDouble(x)));
+    return of(name, count, F32, x -> Float.floatToRawIntBits((float) body.applyAsDouble(x)));
+  }
+
+  private static ImportFunction ofDoubles(String name, int count, ToDoubleFunction<long[]> body) {
+    return of(name, count, F64, x -> Double.doubleToRawLongBits(body.applyAsDouble(x)));
   }
 
   private static ImportFunction of(
-      String name, List<ValType> parameters, ValType result, ToLongFunction<long[]> body) {
+      String name, int count, ValType type, ToLongFunction<long[]> body) {
     return new HostFunction(
         "env",
         name,
-        FunctionType.of(parameters, List.of(result)),
+        FunctionType.of(nCopies(count, type), List.of(type)),
         (_, x) -> new long[] {body.applyAsLong(x)});
   }
 
-  /** Rounds halves away from zero. */
-  private static double round(double value) {
-    double whole = Math.floor(Math.abs(value));
-    return Math.copySign(Math.abs(value) - whole >= 0.5 ? whole + 1 : whole, value);
+  /** Unlike {@link Math#min}, it prefers a number to NaN. */
+  private static double least(double one, double other) {
+    return Double.isNaN(one) || other < one ? other : one;
   }
 
   private static float toFloat(long bits) {
@@ -114,13 +85,5 @@ final class HostFunctions {
 
   private static double toDouble(long bits) {
     return Double.longBitsToDouble(bits);
-  }
-
-  private static long bits(float value) {
-    return Float.floatToRawIntBits(value);
-  }
-
-  private static long bits(double value) {
-    return Double.doubleToRawLongBits(value);
   }
 }

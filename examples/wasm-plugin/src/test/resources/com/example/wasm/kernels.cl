@@ -5,12 +5,14 @@ kernel void builtins(global float *out) {
   *out++ = sin(x * 1e6f);
   *out++ = exp(x / 4);
   *out++ = pow(1.1f, x);
-  *out++ = round(x);
+  long product;
+  bool overflows = __builtin_mul_overflow((long)(x * 1e9f), (long)(x * -2e9f), &product);
+  *out++ = overflows ? 0.5f : product % 1009;
   *out++ = fmod(x, 1.25f);
   *out++ = fmin(x, 1.0f) + fmax(x, NAN);
   *out++ = fma(x, x, 1.0f);
   *out++ = ldexp(x, i - 8);
-  *out++ = log(i + 0.5) + cos((double)x);
+  *out++ = log(i + 0.5) + fmax(cos((double)x), fmin(0.25, i));
   *out++ = mul_hi(0x123456789abcdef0L * i, -0xfedcba987654321L) % 1000;
   *out++ = atan2(x, 3);
   *out++ = length((float3)(x, 1, 2));
