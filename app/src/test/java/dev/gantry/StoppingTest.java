@@ -2,6 +2,7 @@ package dev.gantry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Range;
@@ -75,6 +76,15 @@ final class StoppingTest extends OnCpu {
       Launch launch = program.kernel().bind(Range.of(64), ints(64));
       assertFails(ErrorCode.TIMED_OUT, () -> launch.run(Duration.ofMillis(10)), "kernel 'k'");
     }
+  }
+
+  @Test
+  void anEndlessLoopThatCppMayAssumeToEndStops() {
+    Source source =
+        Source.of("k.cu", Bytes.utf8("__global__ void k(int *data) { while (data[0] == 0) {} }"));
+    Launch launch = cpu().build(source).kernel().bind(Range.of(64), ints(1));
+
+    assertFails(ErrorCode.TIMED_OUT, () -> launch.run(Duration.ofMillis(10)), "kernel 'k'");
   }
 
   private static Launch bind(String body) {

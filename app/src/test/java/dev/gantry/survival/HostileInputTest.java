@@ -100,6 +100,16 @@ final class HostileInputTest extends OnCpu {
   }
 
   @Test
+  void anEndlessTemplateIsACompileError() {
+    String endless = "template <int N> struct S { enum { v = S<N + 1>::v }; }; int x = S<0>::v;";
+
+    assertFails(
+        ErrorCode.COMPILE_FAILED,
+        () -> cpu().build(Source.of("t.cu", Bytes.utf8(endless))),
+        "depth");
+  }
+
+  @Test
   void aHeaderThatIncludesItselfIsACompileError(@TempDir Path folder) throws IOException {
     Path file = Files.writeString(folder.resolve("loop.cl"), "#include \"loop.cl\"\n");
 
