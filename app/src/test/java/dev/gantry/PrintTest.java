@@ -149,4 +149,14 @@ final class PrintTest extends OnCpu {
     program.kernel("report").run(Range.of(2).withLocal(2), -5L);
     assertThat(printed.toString()).isEqualTo("0: -5 8 1.50 abc\n1: -5 8 2.50 bbc\n");
   }
+
+  @Test
+  void recursionIsRefusedAsSuch() {
+    assertFails(
+        ErrorCode.UNSUPPORTED,
+        () ->
+            compile(
+                "void f(int n) { if (n) f(n - 1); printf(\"%d\", n); } kernel void k() { f(2); }"),
+        "recursion");
+  }
 }

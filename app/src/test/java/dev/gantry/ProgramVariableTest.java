@@ -127,4 +127,22 @@ final class ProgramVariableTest extends OnCpu {
     program.kernel("weigh").run(Range.of(4).withLocal(4));
     assertThat(program.global("total").toIntArray()).containsExactly(1 + 10 + 20 + 30 + 4);
   }
+
+  @OnEveryLoweredDevice
+  void oneMayBeReachedByNameAndThroughAPointerAtOnce(String id) {
+    Device device = Devices.open(id);
+    Buffer out = device.allocate(ScalarType.INT, 1);
+    device
+        .build(
+            CL2,
+            Source.openCl(
+                """
+                global int value;
+                global int *global alias = &value;
+                kernel void both(global int *out) { value = 1; *alias += 2; out[0] = value; }
+                """))
+        .kernel()
+        .run(Range.of(1), out);
+    assertThat(out.toIntArray()).containsExactly(3);
+  }
 }

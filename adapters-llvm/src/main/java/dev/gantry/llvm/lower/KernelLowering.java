@@ -60,6 +60,7 @@ final class KernelLowering {
   private final BuildOptions options;
   private final IrFunction kernel;
   private final Builder builder;
+  private final KernelPreparation preparation;
   private final BoundsChecks checks;
   private final LaunchValues launch;
   private final ScratchMemory scratch;
@@ -75,6 +76,7 @@ final class KernelLowering {
     options = stages.options();
     kernel = module.function(signature.name()).orElseThrow();
     builder = module.builder();
+    preparation = new KernelPreparation(kernel, signature, builder, facts);
     checks = new BoundsChecks(kernel, signature, builder);
     launch = new LaunchValues(builder, facts);
     scratch = new ScratchMemory(builder, launch, signature);
@@ -113,7 +115,7 @@ final class KernelLowering {
 
   private void inline() {
     Inlining.isolate(module, kernel);
-    new KernelPreparation(kernel, signature, builder, facts).run();
+    preparation.run();
     facts
         .arguments()
         .constants()
@@ -148,6 +150,7 @@ final class KernelLowering {
       // Unrolling has made more indices constant, and so frees more private arrays of their checks.
       ConstantExpansion.run(kernel, builder);
       checks.simplify();
+      preparation.separateBuffers();
       PrivateArrayLoops.requestUnrolling(kernel, module.layout());
       Inlining.inlineShared(module);
       kernel.runPasses(SIMPLIFY + "," + LOOPS + "," + SIMPLIFY + "," + REDUNDANCY);
@@ -156,6 +159,7 @@ final class KernelLowering {
 
   private void mergeAccesses() {
     ConstantExpansion.run(kernel, builder);
+    boolean separate = preparation.buffersAreSeparate();
     AccessMerging.run(
         normalized(kernel),
         facts.groupSize(),
@@ -163,7 +167,7 @@ final class KernelLowering {
         root ->
             root instanceof GlobalVariable
                 || root.opcode() == Opcode.ALLOCA
-                || (facts.disjoint() && kernel.parameters().contains(root)));
+                || (separate && kernel.parameters().contains(root)));
   }
 
   /** Hoisting also simplifies the addresses in loops, so unchecked code goes through it too. */
@@ -187,7 +191,7 @@ final class KernelLowering {
   private List<Region> split() {
     boolean barriers = !Marker.BARRIER.callsIn(kernel).isEmpty();
     ConstantExpansion.run(kernel, builder);
-    if (facts.disjoint()) {
+    if (preparation.buffersAreSeparate()) {
       totals.divert(kernel, facts.arguments().tables(), scratch);
     }
     scratch.relocate(kernel, barriers);

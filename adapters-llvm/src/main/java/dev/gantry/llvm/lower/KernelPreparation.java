@@ -47,12 +47,31 @@ final class KernelPreparation {
     kernel.add(Attribute.NULL_IS_VALID);
     kernel.remove(Attribute.MUST_PROGRESS);
     for (Parameter parameter : signature.parameters()) {
-      if (parameter.kind() == Parameter.Kind.LOCAL_MEMORY
-          || (parameter.isBuffer() && facts.disjoint())) {
+      if (parameter.kind() == Parameter.Kind.LOCAL_MEMORY) {
         kernel.addToParameter(parameter.position(), Attribute.NO_ALIAS);
       }
       kernel.byValueType(parameter.position()).ifPresent(type -> copyIfChanged(parameter, type));
     }
+    separateBuffers();
+  }
+
+  /** Tells LLVM that no buffer is reached but through its parameter, if that is known by now. */
+  void separateBuffers() {
+    if (buffersAreSeparate()) {
+      signature.parameters().stream()
+          .filter(Parameter::isBuffer)
+          .forEach(buffer -> kernel.addToParameter(buffer.position(), Attribute.NO_ALIAS));
+    }
+  }
+
+  /** A pointer that is read from memory, or made from an integer, may point into any buffer. */
+  boolean buffersAreSeparate() {
+    return facts.disjoint()
+        && kernel.instructions().stream()
+            .noneMatch(
+                value ->
+                    value.opcode() == Opcode.INT_TO_PTR
+                        || (value.opcode() == Opcode.LOAD && value.type().isPointer()));
   }
 
   /**

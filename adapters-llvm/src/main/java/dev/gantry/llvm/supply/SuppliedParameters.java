@@ -1,5 +1,6 @@
 package dev.gantry.llvm.supply;
 
+import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Supplied;
@@ -59,8 +60,11 @@ public final class SuppliedParameters {
         module.functions().stream()
             .filter(function -> function.isPortableKernel() && !function.isDeclaration())
             .toList();
-    var variables = new ProgramVariables(module, unit, !kernels.isEmpty() && !target.isGpu());
-    new SuppliedParameters(module, variables).extend(kernels, parameters);
+    if (!kernels.isEmpty()) {
+      new SuppliedParameters(module, new ProgramVariables(module, unit, !target.isGpu()))
+          .extend(kernels, parameters);
+    }
+    PrintCall.functionIn(module).ifPresent(printf -> dropPlainFunctionsThatPrint(module, printf));
   }
 
   private void extend(List<IrFunction> kernels, Map<String, List<Parameter>> parameters) {
@@ -87,7 +91,6 @@ public final class SuppliedParameters {
         (kernel, own) ->
             parameters.computeIfPresent(
                 kernel.name(), (_, declared) -> extend(kernel, declared, List.copyOf(own))));
-    dropPlainFunctionsThatPrint(printf);
   }
 
   private List<Parameter> extend(
@@ -128,10 +131,19 @@ public final class SuppliedParameters {
   }
 
   /** Outside a kernel there is no buffer to print to. Host code has its own {@code printf}. */
-  private void dropPlainFunctionsThatPrint(List<IrFunction> printf) {
-    IrFunction.usersOf(printf).stream()
-        .filter(function -> function.hasPortableConvention() && !function.isKernel())
-        .forEach(function -> function.setLinkage(Symbol.Linkage.INTERNAL));
+  private static void dropPlainFunctionsThatPrint(IrModule module, IrFunction printf) {
+    for (IrFunction function : IrFunction.usersOf(List.of(printf))) {
+      if (function.isPortableKernel()) {
+        throw ErrorCode.UNSUPPORTED.error(
+            function.location().prefix()
+                + "kernel '"
+                + function.name()
+                + "' reaches printf by recursion or an indirect call, which is not supported");
+      }
+      if (function.hasPortableConvention()) {
+        function.setLinkage(Symbol.Linkage.INTERNAL);
+      }
+    }
     module.runPasses("globaldce");
   }
 }
