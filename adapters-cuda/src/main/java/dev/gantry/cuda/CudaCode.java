@@ -7,6 +7,7 @@ import static org.bytedeco.cuda.global.cudart.cuModuleUnload;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Range;
+import dev.gantry.domain.binary.PtxAbi;
 import dev.gantry.ports.Argument;
 import dev.gantry.ports.DeviceLaunch;
 import dev.gantry.ports.DeviceMemory;
@@ -61,7 +62,12 @@ final class CudaCode implements DeviceModule {
             answer -> {
               int result =
                   context.call(
-                      () -> cuModuleGetGlobal(address, new SizeTPointer(answer), handle, name));
+                      () ->
+                          cuModuleGetGlobal(
+                              address,
+                              new SizeTPointer(answer),
+                              handle,
+                              PtxAbi.identifierOf(name)));
               if (result != CUDA_ERROR_NOT_FOUND) {
                 context.check("find the variable '" + name + "'", result);
               }

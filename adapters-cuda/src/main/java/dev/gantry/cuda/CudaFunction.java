@@ -8,6 +8,7 @@ import static org.bytedeco.cuda.global.cudart.cuFuncGetAttribute;
 import static org.bytedeco.cuda.global.cudart.cuFuncSetAttribute;
 import static org.bytedeco.cuda.global.cudart.cuModuleGetFunction;
 
+import dev.gantry.domain.binary.PtxAbi;
 import java.util.Optional;
 import org.bytedeco.cuda.cudart.CUfunc_st;
 import org.bytedeco.cuda.cudart.CUmod_st;
@@ -30,7 +31,7 @@ final class CudaFunction {
 
   static Optional<CudaFunction> find(CudaContext context, CUmod_st module, String name) {
     var handle = new CUfunc_st();
-    int result = context.call(() -> cuModuleGetFunction(handle, module, name));
+    int result = context.call(() -> cuModuleGetFunction(handle, module, PtxAbi.identifierOf(name)));
     if (result == CUDA_ERROR_NOT_FOUND) {
       return Optional.empty();
     }

@@ -105,7 +105,7 @@ final class PtxInspector implements Inspector {
                   "privateMemory",
                   bytesIn(body, "local"))));
     }
-    image.kernels().forEach(kernel -> kernels.put(kernel.symbol(), kernel));
+    image.kernels().forEach(kernel -> kernels.put(PtxAbi.identifierOf(kernel.symbol()), kernel));
     Map<Boolean, List<String>> external =
         FUNCTION
             .matcher(text)

@@ -110,6 +110,8 @@ public final class GpuLowering {
           .functions()
           .forEach(
               function -> function.instructions(Opcode.ALLOCA).forEach(this::moveToPrivateSpace));
+    } else {
+      module.symbols().forEach(symbol -> symbol.rename(PtxAbi.identifierOf(symbol.name())));
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.gantry.standin.cuda;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.gantry.Buffer;
 import dev.gantry.Kernel;
@@ -18,6 +17,7 @@ import dev.gantry.domain.Source;
 import dev.gantry.domain.Target;
 import dev.gantry.standin.SuiteResults;
 import java.util.List;
+import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.api.Test;
 
 /** Gantry's own PTX gives the CPU's results, for every kind of range. */
@@ -81,23 +81,50 @@ final class CudaLaunchTest extends OnStandInCuda {
   }
 
   @Test
-  void expIsRightOverItsWholeRange() {
-    float[] inputs = tabulateFloats(2000, i -> i * 0.1003 - 110);
-    System.arraycopy(
-        new float[] {Float.NaN, Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY, 0, 3e38f, -3e38f},
-        0,
-        inputs,
-        0,
-        6);
-    Buffer values = cuda().copyOf(inputs);
-    kernel("exponential").run(Range.of(inputs.length), values);
-    float[] results = values.toFloatArray();
-    for (int i = 0; i < inputs.length; i++) {
-      float expected = (float) Math.exp(inputs[i]);
-      assertThat(results[i])
-          .as("exp(%s)", inputs[i])
-          .isCloseTo(expected, within(Float.isFinite(expected) ? 2 * Math.ulp(expected) : 0));
-    }
+  void theGpusOwnMathsFunctionsAreAccurate() {
+    float[] anyBits = tabulateFloats(3000, i -> Float.intBitsToFloat(i * 1_431_653));
+    // The hardware's exp2 may add 2 ulp to exp, which the stand-in's does not. OpenCL allows 3, 3
+    // and 16.
+    assertWithin(1, "exponential", Math::exp, tabulateFloats(2000, i -> i * 0.1003 - 110));
+    assertWithin(2, "logarithm", Math::log, anyBits);
+    assertWithin(2, "logarithm", Math::log, tabulateFloats(3000, i -> 0.3 + i * 0.001));
+    assertWithin(
+        8, "error_function", CudaLaunchTest::erf, tabulateFloats(3000, i -> i * 0.003 - 4.5));
+  }
+
+  @Test
+  void namesThatPtxDoesNotAllowStillWork() {
+    Tools.require("ptxas");
+    Source ptx =
+        ptxOf(
+            VERSION_2,
+            Source.openCl(
+                "global int zähler = 4; kernel void größe() { zähler++; } kernel void _() { zähler"
+                    + " *= 2; }"));
+    compiler().compile(Target.parse("sm_90"), ImageKind.CUBIN, DEFAULTS, ptx);
+    Program program = cuda().build(ptx);
+    program.kernel("größe").run(Range.of(1).withOffset(1));
+    program.kernel("_").run(Range.of(1));
+    assertThat(program.global("zähler").toIntArray()).containsExactly(10);
+  }
+
+  @Test
+  void aCudaTemplateShufflesAndVotesWithinItsWarp() {
+    Source ptx =
+        ptxOf(
+            DEFAULTS.withInstance("total<int>"),
+            Source.cuda(
+                """
+                template <class T> __global__ void total(T *out) {
+                  T sum = threadIdx.x;
+                  for (int gap = 16; gap > 0; gap /= 2) sum += __shfl_down_sync(~0u, sum, gap);
+                  sum += 10000 * __popc(__ballot_sync(~0u, threadIdx.x > 40));
+                  if (threadIdx.x % 32 == 0) out[threadIdx.x / 32] = sum;
+                }
+                """));
+    Buffer out = cuda().allocate(ScalarType.INT, 2);
+    cuda().build(ptx).kernel("total<int>").run(Range.grid(1).withBlock(64), out);
+    assertThat(out.toIntArray()).containsExactly(496, 231_520);
   }
 
   @Test
@@ -159,6 +186,42 @@ final class CudaLaunchTest extends OnStandInCuda {
                   .latin1())
           .contains("__gantry_part_");
     }
+  }
+
+  private void assertWithin(double ulps, String name, DoubleUnaryOperator exact, float[] inputs) {
+    float[] special = {
+      Float.NaN,
+      Float.POSITIVE_INFINITY,
+      Float.NEGATIVE_INFINITY,
+      0,
+      -0f,
+      1,
+      Float.MIN_VALUE,
+      Float.MAX_VALUE,
+      -3e38f
+    };
+    System.arraycopy(special, 0, inputs, 0, special.length);
+    Buffer values = cuda().copyOf(inputs);
+    kernel(name).run(Range.of(inputs.length), values);
+    float[] results = values.toFloatArray();
+    for (int i = 0; i < inputs.length; i++) {
+      double expected = exact.applyAsDouble(inputs[i]);
+      if (Float.compare(results[i], (float) expected) != 0) {
+        assertThat(Math.abs(results[i] - expected) / Math.ulp((float) expected))
+            .as("%s(%s)", name, inputs[i])
+            .isLessThan(ulps);
+      }
+    }
+  }
+
+  private static double erf(double x) {
+    double sum = 0;
+    double term = x;
+    for (int n = 1; n < 200; n++) {
+      sum += term;
+      term *= 2 * x * x / (2 * n + 1);
+    }
+    return Math.copySign(Math.abs(x) > 5 ? 1 : 2 / Math.sqrt(Math.PI) * Math.exp(-x * x) * sum, x);
   }
 
   private Kernel kernel(String name) {

@@ -102,7 +102,11 @@ final class PtxFunction {
       case "bra" -> thread -> thread.next = labels.get(operands.getFirst());
       case "ret", "exit" -> PtxThread::leave;
       case "membar", "fence" -> _ -> {};
-      case "bar", "barrier" -> thread -> thread.waits = true;
+      case "bar", "barrier" ->
+          words.contains("warp")
+              ? inWarp(words, List.of("_", operands.getFirst()))
+              : thread -> thread.waits = true;
+      case "shfl", "vote", "activemask" -> inWarp(words, operands);
       case "trap" ->
           _ -> {
             throw Refusal.Code.LAUNCH_FAILED.error();
@@ -115,6 +119,15 @@ final class PtxFunction {
               ? repack(words, operands)
               : compute(words, operands);
     };
+  }
+
+  private Consumer<PtxThread> inWarp(List<String> words, List<String> operands) {
+    var exchange =
+        new PtxExchange(
+            words,
+            register(operands.getFirst()),
+            operands.stream().skip(1).map(this::operand).toList());
+    return thread -> thread.exchange = exchange;
   }
 
   private Consumer<PtxThread> call(List<String> operands) {

@@ -33,6 +33,9 @@ final class PtxThread {
   long frame = LOCAL;
   boolean waits;
 
+  /** What it waits to do with others of its warp. */
+  PtxExchange exchange;
+
   private final PtxProgram program;
   private final MemorySegment shared;
   private final MemorySegment local;
@@ -73,8 +76,15 @@ final class PtxThread {
                   threads.add(
                       new PtxThread(
                           program, kernel, List.of(id, block, group, grid), shared, arguments)));
-      while (!threads.isEmpty()) {
-        threads.removeIf(PtxThread::runsToItsEnd);
+      while (threads.stream().anyMatch(PtxThread::isAlive)) {
+        for (int first = 0; first < threads.size(); first += PtxExchange.WARP) {
+          List<PtxThread> warp =
+              threads.subList(first, Math.min(first + PtxExchange.WARP, threads.size()));
+          do {
+            warp.forEach(PtxThread::runUntilItWaits);
+          } while (PtxExchange.completeOne(warp));
+        }
+        threads.forEach(thread -> thread.waits = false);
       }
     }
   }
@@ -132,12 +142,14 @@ final class PtxThread {
     frame = caller.frame();
   }
 
-  private boolean runsToItsEnd() {
-    waits = false;
-    while (function != null && !waits) {
+  boolean isAlive() {
+    return function != null;
+  }
+
+  private void runUntilItWaits() {
+    while (isAlive() && !waits && exchange == null) {
       function.code.get(next++).accept(this);
     }
-    return function == null;
   }
 
   private MemorySegment own(long start, PtxProgram.Variable variable) {

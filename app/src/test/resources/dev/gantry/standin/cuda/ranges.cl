@@ -21,3 +21,5 @@ kernel void two_pools(global int *out, local char *bytes, local int4 *words, int
 }
 
 kernel void exponential(global float *v) { v[get_global_id(0)] = exp(v[get_global_id(0)]); }
+kernel void logarithm(global float *v) { v[get_global_id(0)] = log(v[get_global_id(0)]); }
+kernel void error_function(global float *v) { v[get_global_id(0)] = erf(v[get_global_id(0)]); }

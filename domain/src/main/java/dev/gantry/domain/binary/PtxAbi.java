@@ -3,6 +3,7 @@ package dev.gantry.domain.binary;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Size;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -21,7 +22,19 @@ public final class PtxAbi {
 
   private static final String PART_PREFIX = "__gantry_part_";
 
+  private static final Set<String> RESERVED = Set.of("_", "WARP_SZ", "function_name", "inlined_at");
+  private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}");
+
   private PtxAbi() {}
+
+  /** Returns what PTX calls a symbol. It has only ASCII, and a few words of its own. */
+  public static String identifierOf(String symbol) {
+    return RESERVED.contains(symbol)
+        ? symbol + "$"
+        : NOT_ASCII
+            .matcher(symbol)
+            .replaceAll(letter -> "_" + Integer.toHexString(letter.group().codePointAt(0)) + "\\$");
+  }
 
   public static String partEntryOf(String kernel) {
     return PART_PREFIX + kernel;
