@@ -13,8 +13,14 @@ import dev.gantry.domain.Range;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Source;
 import dev.gantry.domain.Target;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -136,7 +142,7 @@ final class CudaTest extends OnCpu {
     assertThat(reals.toDoubleArray()).containsExactly(expected, within(2e-6));
 
     int x = 0x12345678;
-    Buffer bits = device.allocate(ScalarType.INT, 14);
+    Buffer bits = device.allocate(ScalarType.INT, 18);
     program.kernel("bits").run(Range.of(1), bits, x);
     assertThat(bits.toIntArray())
         .containsExactly(
@@ -153,7 +159,11 @@ final class CudaTest extends OnCpu {
             0x3f800000,
             2,
             -1,
-            Integer.MAX_VALUE);
+            Integer.MAX_VALUE,
+            Integer.MIN_VALUE,
+            0,
+            -1,
+            -1);
   }
 
   @OnEveryLoweredDevice
@@ -165,6 +175,48 @@ final class CudaTest extends OnCpu {
     program.kernel("weigh").run(Range.grid(1).withBlock(3), out);
     assertThat(out.toIntArray()).containsExactly(7, -2, 3);
     assertThat(program.global("counters::calls").toIntArray()).containsExactly(3);
+  }
+
+  @OnEveryLoweredDevice
+  void virtualFunctionsAndFunctionPointersAreCalled(String id) {
+    Device device = Devices.open(id);
+    Buffer out = device.allocate(ScalarType.INT, 4);
+    device.build(LANGUAGE).kernel("indirect").run(Range.grid(1).withBlock(4), out);
+    assertThat(out.toIntArray()).containsExactly(20, 1, 2, 3);
+  }
+
+  @Test
+  void whatTheDialectLacksIsRefusedByName() {
+    Map.of(
+            "no new",
+            "__global__ void k(int **p) { *p = new int; }",
+            "textures",
+            "__global__ void k(cudaTextureObject_t image) {}",
+            "inline PTX",
+            "__global__ void k(float *x) { asm(\"\" : \"=f\"(*x)); }")
+        .forEach(
+            (feature, code) ->
+                assertFails(
+                    ErrorCode.UNSUPPORTED,
+                    () -> cpu().build(Source.cuda(code)),
+                    feature,
+                    "source.cu:1"));
+  }
+
+  @Test
+  void aHeaderWithHostCodeIsWatchedForChanges(@TempDir Path folder) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("größe.cu"),
+            "\uFEFF#include \"own.h\"\r\n__global__ void k(int *out) {\r\n*out = kValue; }");
+    for (int value : List.of(1, 22)) {
+      Files.writeString(
+          folder.resolve("own.h"),
+          "#include <vector>\r\nconst int kValue = " + value + ";\r\nstd::vector<int> load();\r\n");
+      Buffer out = ints(1);
+      cpu().build(Source.of(file)).kernel().run(Range.of(1), out);
+      assertThat(out.toIntArray()).containsExactly(value);
+    }
   }
 
   @OnEveryLoweredDevice
@@ -282,6 +334,14 @@ final class CudaTest extends OnCpu {
     Program program = cpu().build(LANGUAGE);
     assertThat(program.kernel("saxpy").signature().observesGroups()).isFalse();
     assertThat(program.kernel("positions").signature().observesGroups()).isTrue();
+  }
+
+  @Test
+  void launchBoundsReachThePtx() {
+    Source source =
+        Source.cuda("template <int N> __global__ __launch_bounds__(2 * N, 3) void bounded() {}");
+    assertThat(assembly(DEFAULTS.withInstance("bounded<48>"), source, "sm_90"))
+        .contains(".maxntid 96", ".minnctapersm 3");
   }
 
   @ParameterizedTest

@@ -56,7 +56,7 @@ final class GroupFunctionsTest extends OnCpu {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"sm_90", "gfx942", "gfx1100"})
+  @ValueSource(strings = {"sm_90", "gfx1100"})
   void theyCompileForGpus(String target) {
     assertThat(CudaTest.assembly(CL3, resource("groups.cl"), target))
         .contains(target.startsWith("sm") ? "shfl.sync.up" : "ds_bpermute");

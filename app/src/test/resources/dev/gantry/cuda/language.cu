@@ -81,7 +81,7 @@ __global__ void maths(double *out, float x, int n) {
       sqrt(n), pow(x, 2), pow(2, x), fmax(x, 1.0), std::exp(x), rsqrtf(x), sine, cosine, modff(x + 3, &whole), whole,
       frexp(24.0, &exponent), (double)exponent, erfinv(erf(0.3)), erfinvf(erff(-1.5f)), erfcinv(erfc(9.0)),
       normcdfinv(normcdf(-2.0)), __saturatef(3 * x), min(n, 2.5), (double)max(n, 2u), abs(-x), clamp(x, 0, 1),
-      __expf(x), 0.60009765625, __nv_bfloat16(3.14159f)};
+      __expf(x), __half(0.1f) + __float2half(x), __nv_bfloat16(3.14159f)};
   memcpy(out, results, sizeof results);
 }
 
@@ -91,6 +91,7 @@ __global__ void bits(int *out, unsigned x) {
   out[i++] = __umulhi(x, x), out[i++] = __mul24(x, -2), out[i++] = __byte_perm(x, 0xaabbccdd, 0x7041);
   out[i++] = __funnelshift_l(x, 1, 36), out[i++] = __dp4a(x, 0x01010101u, 1u), out[i++] = __float_as_int(1);
   out[i++] = __float2int_rn(2.5f), out[i++] = __float2int_rd(-0.5f), out[i++] = __float2int_rz(x * 1e9f);
+  out[i++] = x * -1e9f, out[i++] = unsigned(x * -1.f), out[i++] = (1u << (x & 32)) - 1, out[i++] = -5 >> (x & 127);
 }
 
 __constant__ int weights[3] = {1, 2, 3};
@@ -105,4 +106,18 @@ __global__ void weigh(int *out) {
 __global__ void report(long long n) {
   assert(n != 13);
   printf("%d: %lld %.1f %s\n", threadIdx.x, n, 0.5f, "ok");
+}
+
+struct Shape { __device__ virtual int area() const = 0; __device__ virtual ~Shape() {} };
+struct Square : Shape { int side = 3; __device__ int area() const override { return side * side; } };
+struct Dot : Shape { __device__ int area() const override { return 0; } };
+__device__ int twice(int x) { return 2 * x; }
+__device__ int own(int) { return threadIdx.x; }
+__device__ int (*const table[])(int) = {twice, own};
+
+__global__ void indirect(int *out) {
+  Square square;
+  Dot dot;
+  const Shape *shape = threadIdx.x < 2 ? (Shape *)&square : &dot;
+  out[threadIdx.x] = table[threadIdx.x % 2](shape->area() + 1);
 }

@@ -37,7 +37,7 @@ int main(int count, char **arguments) {
   constexpr int kFactor = 7;
   vector<float> values = load(arguments[1]);
   int n = values.size();
-  short *data;
+  short *data, *copy = new short[32];
   CHECK(cudaMalloc(&data,
                    1'000));
   Timer timer;

@@ -36,6 +36,9 @@ public final class InitialValue {
 
   /** Returns 64 of the bits of a number, from a position on, if they are known. */
   public static OptionalLong bitsOf(Value number, int position, Builder folder) {
+    if (number.opcode() == Opcode.INT_TO_PTR) {
+      return bitsOf(number.operand(0), position, folder);
+    }
     Type type = number.type();
     int width =
         type.isInteger() ? type.bits() : (int) folder.module().layout().size(type) * Byte.SIZE;

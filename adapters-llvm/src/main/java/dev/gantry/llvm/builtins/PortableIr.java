@@ -26,6 +26,9 @@ public final class PortableIr {
   /** A kernel's metadata with the size of each parameter's type, or of what it points to. */
   public static final String ELEMENT_SIZES = "gantry.element_sizes";
 
+  /** A kernel's metadata with the most threads in a block, and then the fewest blocks on a core. */
+  public static final String LAUNCH_BOUNDS = "gantry.launch_bounds";
+
   /** The annotation by which a trap says why the kernel failed. */
   public static final String TRAP_REASON = "gantry.reason";
 
@@ -53,6 +56,13 @@ public final class PortableIr {
 
   public static void adopt(IrModule module, int pointerBits) {
     module.retarget(triple(pointerBits), (pointerBits == Long.SIZE ? "e-" : "e-p:32:32-") + LAYOUT);
+  }
+
+  /**
+   * Returns the symbol of an overloaded function, given its parameters as a mangled name has them.
+   */
+  public static String symbolOf(String name, String parameters) {
+    return "_Z" + name.length() + name + parameters;
   }
 
   /** Returns the name that the source gave an overloaded function, or else the symbol as it is. */

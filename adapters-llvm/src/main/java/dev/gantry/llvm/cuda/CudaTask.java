@@ -22,12 +22,15 @@ public final class CudaTask implements WorkerTask {
     try (var context = new Context()) {
       IrModule module = context.parse(input.content(), input.name());
       PortableIr.adopt(module, target.pointerBits());
+      LaunchBounds.record(module);
       CudaKernels.describe(module, build.request().options().instances());
       module.runPasses("strip-nonlinetable-debuginfo");
-      CudaSymbols.adopt(module);
+      CudaSymbols.adopt(module, target);
+      IndirectCalls.resolve(module);
       module.functions().forEach(function -> StackSlots.promote(function, module.builder()));
       module.runPasses("always-inline");
       Assertions.lower(module);
+      GpuArithmetic.define(module, target);
       DynamicSharedMemory.makeParameters(module);
       if (target.family() == Target.Family.CPU) {
         GlobalIds.recognize(module);

@@ -3,6 +3,8 @@ package dev.gantry.llvm.frontend;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.inject.Inject;
+import dev.gantry.domain.BuildOptions;
+import dev.gantry.domain.BuildRequest;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
@@ -14,13 +16,18 @@ import dev.gantry.llvm.toolchain.Toolchain;
 import dev.gantry.llvm.worker.CompileWorkers;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.FrontEnd;
+import dev.gantry.ports.Header;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Compiles the device code of CUDA C and HIP to portable IR. */
 public final class CudaFrontEnd extends LlvmStep implements FrontEnd {
+  private static final String PRELUDE = "prelude.h";
   private static final List<String> FIXED_ARGUMENTS =
       List.of(
           "-fcuda-is-device",
@@ -44,6 +51,9 @@ public final class CudaFrontEnd extends LlvmStep implements FrontEnd {
 
   private final Clang clang;
   private final CompileWorkers workers;
+
+  /** The prelude, precompiled for each list of options. Parsing it would double a build's time. */
+  private final Map<List<String>, Header> preludes = new ConcurrentHashMap<>();
 
   @Inject
   CudaFrontEnd(Clang clang, CompileWorkers workers) {
@@ -70,18 +80,26 @@ public final class CudaFrontEnd extends LlvmStep implements FrontEnd {
   /** Host code may need libraries that are not here. What does not compile of it is left out. */
   private Image compileDeviceCode(Image source, BuildContext context) {
     try {
-      return fromSource(source, context, "-emit-llvm-bc", Clang.headerListing());
+      return withPrelude(source, context);
     } catch (GantryException e) {
       if (e.code() != ErrorCode.COMPILE_FAILED) {
         throw e;
       }
-      var host = new HostCode(fromSource(source, context, "-E", List.of("-w")).content().latin1());
+      var host =
+          new HostCode(
+              fromSource(source, List.of("-E", "-w", "-include", PRELUDE), context)
+                  .content()
+                  .latin1());
       Diagnostics errors = Diagnostics.of(e);
       if (!host.isProgram()) {
         throw errors.toException("");
       }
       // Only this reports the headers that the result depends on.
-      fromSource(source, context, "-Eonly", Clang.headerListing());
+      fromSource(
+          source,
+          Stream.concat(Stream.of("-Eonly", "-include", PRELUDE), Clang.headerListing().stream())
+              .toList(),
+          context);
       host.leaveOut(errors);
       return withoutBrokenParts(source, host, context);
     }
@@ -109,17 +127,50 @@ public final class CudaFrontEnd extends LlvmStep implements FrontEnd {
     }
   }
 
-  private Image fromSource(Image source, BuildContext context, String action, List<String> more) {
-    List<String> arguments =
-        new ArrayList<>(List.of("-x", "cuda", action, "-include", "prelude.h"));
+  private Image withPrelude(Image source, BuildContext context) {
+    Header prelude =
+        preludes.computeIfAbsent(argumentsFor(context), options -> precompile(options, context));
+    List<String> arguments = new ArrayList<>(Clang.headerListing());
+    arguments.addAll(
+        List.of(
+            "-emit-llvm-bc",
+            "-fno-validate-pch",
+            "-include-pch",
+            Toolchain.folderOf(Set.of(prelude)).resolve(prelude.name()).toString()));
+    return fromSource(source, arguments, context);
+  }
+
+  /** It gets none of the user's macros and folders, so every build can share it. */
+  private Header precompile(List<String> options, BuildContext context) {
+    List<String> arguments = new ArrayList<>(options);
+    arguments.addAll(List.of("-x", "cuda", "-emit-pch", "-fno-pch-timestamp", "-include", PRELUDE));
+    var plain =
+        new BuildRequest(
+            context.request().target(),
+            BuildOptions.defaults().withTimeLimit(context.request().options().timeLimit()),
+            null);
+    Image empty = Image.of(PRELUDE, ImageKind.CUDA_C, Bytes.EMPTY);
+    return new Header(
+        "prelude.pch",
+        clang.compile(empty, arguments, CudaHeaders.ALL, BuildContext.silent(plain)).content());
+  }
+
+  private Image fromSource(Image source, List<String> action, BuildContext context) {
+    List<String> arguments = new ArrayList<>(action);
+    arguments.addAll(List.of("-x", "cuda"));
     if (source.name().toLowerCase(Locale.ROOT).endsWith(".hip")) {
       arguments.addAll(List.of("-include", "hip_runtime.h"));
     }
-    arguments.addAll(more);
     return run(source, arguments, context);
   }
 
   private Image run(Image source, List<String> action, BuildContext context) {
+    List<String> arguments =
+        Stream.concat(argumentsFor(context).stream(), action.stream()).toList();
+    return clang.compile(source, arguments, CudaHeaders.ALL, context);
+  }
+
+  private static List<String> argumentsFor(BuildContext context) {
     List<String> arguments = new ArrayList<>(KernelArguments.COMMON);
     arguments.addAll(FIXED_ARGUMENTS);
     // For spir64, clang would make a __shared__ array an ordinary global one.
@@ -129,7 +180,6 @@ public final class CudaFrontEnd extends LlvmStep implements FrontEnd {
     if (context.request().options().fastMath()) {
       arguments.add("-ffast-math");
     }
-    arguments.addAll(action);
-    return clang.compile(source, arguments, CudaHeaders.ALL, context);
+    return arguments;
   }
 }

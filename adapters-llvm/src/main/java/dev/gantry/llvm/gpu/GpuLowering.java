@@ -189,9 +189,28 @@ public final class GpuLowering {
     } else if (required != null) {
       entry.annotateForNvptx("maxntidx", required.volume());
     }
+    applyLaunchBounds(entry);
     restrictions.passOn(body, kernel, entry);
     builder.atEnd(entry.addBlock("entry"));
     return entry;
+  }
+
+  private void applyLaunchBounds(IrFunction entry) {
+    List<Long> bounds =
+        entry.metadata(PortableIr.LAUNCH_BOUNDS).stream()
+            .map(Long::valueOf)
+            .takeWhile(bound -> bound > 0)
+            .toList();
+    if (amd) {
+      bounds.stream()
+          .limit(1)
+          .forEach(most -> entry.set("amdgpu-flat-work-group-size", "1," + most));
+      return;
+    }
+    List<String> keys = List.of("maxntidx", "minctasm");
+    for (int i = 0; i < Math.min(bounds.size(), keys.size()); i++) {
+      entry.annotateForNvptx(keys.get(i), bounds.get(i));
+    }
   }
 
   private void call(IrFunction body, IrFunction entry) {

@@ -1,5 +1,6 @@
 package dev.gantry.llvm.gpu;
 
+import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
@@ -43,6 +44,6 @@ final class RelaxedMaths {
   }
 
   private static String symbolOf(String name, int floats) {
-    return "_Z" + name.length() + name + "f".repeat(floats);
+    return PortableIr.symbolOf(name, "f".repeat(floats));
   }
 }

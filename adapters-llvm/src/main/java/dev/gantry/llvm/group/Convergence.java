@@ -12,8 +12,11 @@ import dev.gantry.llvm.ir.Value;
 import dev.gantry.llvm.vectorize.Region;
 import dev.gantry.llvm.vectorize.Shapes;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Makes every work-item of a group reach the same waits in the same order, whichever way its
@@ -58,6 +61,7 @@ final class Convergence {
                                     && block.instructions().stream().anyMatch(needsAll)))
             .toList();
     if (!spans.isEmpty()) {
+      spans.forEach(span -> hoistIndices(span, region.flow()));
       kernel.runPasses("reg2mem");
       var walk = new SpanWalk(region.flow(), calls, waits);
       spans.forEach(walk::rewrite);
@@ -65,12 +69,47 @@ final class Convergence {
     kernel.runPasses("mem2reg,instsimplify,simplifycfg");
   }
 
+  /**
+   * Moves ids and addresses out of a span where their operands allow. Afterwards they would pass
+   * through phis, which hide strides and keep private variables in memory.
+   */
+  private void hoistIndices(List<Block> span, ControlFlow flow) {
+    for (Block block : span) {
+      for (Instruction instruction :
+          block.instructions().stream().filter(Convergence::isIndexArithmetic).toList()) {
+        Block earliest =
+            instruction.inputs().stream()
+                .flatMap(
+                    input ->
+                        input instanceof Instruction defined
+                            ? Stream.of(defined.block())
+                            : Stream.empty())
+                .max(Comparator.comparingInt(flow::position))
+                .orElse(kernel.entry());
+        if (!earliest.equals(block) && flow.position(earliest) <= flow.position(span.getFirst())) {
+          builder.before(earliest.terminator()).move(instruction);
+        }
+      }
+    }
+  }
+
+  private static boolean isIndexArithmetic(Instruction instruction) {
+    return switch (instruction.opcode()) {
+      case ADD, SUB, MUL, SHL, LSHR, ASHR, AND, OR, XOR, ICMP, ELEMENT_POINTER -> true;
+      case CALL ->
+          primitiveOf(instruction).filter(primitive -> primitive != Primitive.BARRIER).isPresent();
+      default -> instruction.opcode().isCast();
+    };
+  }
+
+  private static Optional<Primitive> primitiveOf(Instruction call) {
+    return call.callee().flatMap(callee -> Primitive.of(callee.name()));
+  }
+
   /** Private memory differs, and a struct argument is private. */
   private boolean differsByWorkItem(Instruction instruction) {
     List<Value> parameters = kernel.parameters();
-    return instruction
-        .callee()
-        .flatMap(callee -> Primitive.of(callee.name()))
+    return primitiveOf(instruction)
         .map(primitive -> primitive == Primitive.LOCAL_ID || primitive == Primitive.GLOBAL_ID)
         .orElseGet(
             () ->

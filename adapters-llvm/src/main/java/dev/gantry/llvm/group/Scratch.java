@@ -38,7 +38,7 @@ enum Scratch {
     for (Scratch scratch : values()) {
       String name = "gantry_scratch_" + scratch.name().toLowerCase(Locale.ROOT);
       module
-          .function("_Z" + name.length() + name + "v")
+          .function(PortableIr.symbolOf(name, "v"))
           .ifPresent(getter -> scratch.replace(getter, name, items, module));
     }
   }

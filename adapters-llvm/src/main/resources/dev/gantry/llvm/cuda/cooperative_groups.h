@@ -15,6 +15,10 @@ struct thread_block {
   static __GANTRY_DEVICE dim3 dim_threads() { return blockDim; }
 };
 
+// The first lane of the thread's tile of some size, and the mask of them all.
+__GANTRY_DEVICE unsigned __first_lane(unsigned __size) { return thread_block::thread_rank() & (warpSize - __size); }
+__GANTRY_DEVICE unsigned __lanes(unsigned __size) { return ~0u >> (warpSize - __size) << __first_lane(__size); }
+
 template <unsigned _Size, class = void> struct thread_block_tile {
   static_assert(_Size <= warpSize && warpSize % _Size == 0, "a tile's size must divide a warp's");
 
@@ -37,9 +41,34 @@ template <unsigned _Size, class = void> struct thread_block_tile {
   __GANTRY_IN_TILE(shfl) __GANTRY_IN_TILE(shfl_up) __GANTRY_IN_TILE(shfl_down) __GANTRY_IN_TILE(shfl_xor)
 
 private:
-  static __GANTRY_DEVICE unsigned __first() { return thread_block::thread_rank() & (warpSize - _Size); }
-  static __GANTRY_DEVICE unsigned __mask() { return ~0u >> (warpSize - _Size) << __first(); }
+  static __GANTRY_DEVICE unsigned __first() { return __first_lane(_Size); }
+  static __GANTRY_DEVICE unsigned __mask() { return __lanes(_Size); }
 };
+
+// A block or a tile, whichever it is at run time.
+struct thread_group {
+  unsigned __tile_size;
+
+  __GANTRY_DEVICE explicit thread_group(unsigned __size) : __tile_size(__size) {}
+  __GANTRY_DEVICE thread_group(thread_block) : __tile_size(0) {}
+  template <unsigned _Size> __GANTRY_DEVICE thread_group(thread_block_tile<_Size>) : __tile_size(_Size) {}
+  __GANTRY_DEVICE unsigned size() const { return __tile_size ? __tile_size : thread_block::size(); }
+  __GANTRY_DEVICE unsigned num_threads() const { return size(); }
+  __GANTRY_DEVICE unsigned thread_rank() const { return thread_block::thread_rank() & (__tile_size - 1); }
+  __GANTRY_DEVICE void sync() const { __tile_size ? __syncwarp(__lanes(__tile_size)) : __syncthreads(); }
+};
+
+// It has no sync, since the blocks of a grid do not all run at once.
+struct grid_group {
+  static __GANTRY_DEVICE size_t num_blocks() { return size_t(gridDim.x) * gridDim.y * gridDim.z; }
+  static __GANTRY_DEVICE size_t block_rank() { return (size_t(blockIdx.z) * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
+  static __GANTRY_DEVICE size_t size() { return num_blocks() * thread_block::size(); }
+  static __GANTRY_DEVICE size_t num_threads() { return size(); }
+  static __GANTRY_DEVICE size_t thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
+};
+
+__GANTRY_DEVICE grid_group this_grid() { return {}; }
+__GANTRY_DEVICE thread_group tiled_partition(thread_group, unsigned __size) { return thread_group(__size); }
 
 __GANTRY_DEVICE thread_block this_thread_block() { return {}; }
 

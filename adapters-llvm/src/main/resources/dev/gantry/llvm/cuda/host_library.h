@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <float.h>
 #include <limits>
+#include <new>
 #include <utility>
 
 namespace __gantry_host_library {}

@@ -1,6 +1,7 @@
 // What every CUDA C file sees without including anything. Names that are not part of CUDA start
 // with an underscore, so that a user's macros leave them alone.
-#pragma once
+#ifndef __GANTRY_PRELUDE
+#define __GANTRY_PRELUDE
 #pragma clang system_header
 
 #define __CUDACC__ 1
@@ -19,7 +20,7 @@
 #define __constant__ __attribute__((constant))
 #define __managed__ __device__
 #define __grid_constant__
-#define __launch_bounds__(...)
+#define __launch_bounds__(...) __attribute__((annotate("launch_bounds", __VA_ARGS__)))
 #define __maxnreg__(...)
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -67,3 +68,5 @@ template <class _Type> using _Like = _If<true, __remove_cv(_Type)>;
 #include "runtime_api.h"
 typedef cudaDeviceProp_t cudaDeviceProp;
 extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);
+
+#endif

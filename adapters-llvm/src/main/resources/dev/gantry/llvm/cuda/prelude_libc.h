@@ -9,7 +9,6 @@ __GANTRY_INLINE void *memcpy(void *__to, const void *__from, size_t __bytes) {
 __GANTRY_INLINE void *memset(void *__to, int __byte, size_t __bytes) {
   return __builtin_memset(__to, __byte, __bytes);
 }
-__GANTRY_INLINE void *operator new(size_t, void *__place) noexcept { return __place; }
 
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
