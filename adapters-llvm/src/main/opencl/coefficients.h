@@ -39,8 +39,9 @@
   -0x1.3deae4p-2f, 0x1.2e326ep-1f, -0x1.c44c48p-1f, \
   0x1.12f21ep+0f
 #define CBRT_GUESS \
-  0x1.6ae26p-6f, -0x1.44f0d2p-3f, 0x1.296214p-1f, \
-  0x1.1c90a2p-1f
+  -0x1.de1966p-5f, 0x1.bbf74ep-2f, 0x1.405a14p-1f
+#define CBRT_OF_STEP \
+  0x1.b74498p-6f, 0x1.dd68eap-3f, 0x1.p+0f
 #define STIRLING_ABOVE \
   0x1.e2b1bcp-9f, 0x1.44327ap-4f, 0x1.85c1cep-3f, \
   0x1.555556p-4f
@@ -118,8 +119,11 @@
   -0x1.b78993d6a7aafp-6, 0x1.e995f11b181fcp-4, -0x1.3deb21415dd02p-2, \
   0x1.2e326945de2adp-1, -0x1.c44c471baa376p-1, 0x1.12f21ddd9f5e2p+0
 #define CBRT_GUESS \
-  -0x1.4b077fcd0882bp-7, 0x1.544aaec5e4624p-4, -0x1.2d024eeecb9cbp-2, \
-  0x1.6c697f83452edp-1, 0x1.04bc2bde493b9p-1
+  -0x1.6254d5208eb99p-9, 0x1.e346250683378p-6, -0x1.1d2e558db1d25p-3, \
+  0x1.8026ac948a766p-2, -0x1.4f65258278179p-1, 0x1.e33114033c8b7p-1, \
+  0x1.cb68f94b94beap-2
+#define CBRT_OF_STEP \
+  0x1.b744985853524p-6, 0x1.dd68e9bbaedb3p-3, 0x1.p+0
 #define STIRLING_ABOVE \
   0x1.60da82addaec8p-6, 0x1.dd9f2c13fe5p+0, 0x1.92bdb6478f09cp+4, \
   0x1.c1c40084a0795p+6, 0x1.ace596dcd91a6p+7, 0x1.87b803b111b31p+7, \
@@ -138,11 +142,18 @@
   0x1.98754790a2bb9p-18, 0x1.91c45577401d2p-11, 0x1.5c388496e78c2p-6, \
   0x1.d2f5c3dd7e07p-3, 0x1.2c183bd3c11a4p+0, 0x1.960d33f263549p+1, \
   0x1.2773a85458b6ap+2, 0x1.b444c8887f208p+1, 0x1.p+0
-#define ERF_SMALL \
-  -0x1.ac9585a44fe29p-31, 0x1.d76af6ca49787p-27, -0x1.5c131500d3f88p-23, \
-  0x1.b981d78881a5dp-20, -0x1.f4ca838adb73bp-17, 0x1.f9a2be4f731a1p-14, \
-  -0x1.c02db0665e53dp-11, 0x1.565bccfa44156p-8, -0x1.b82ce31203772p-6, \
-  0x1.ce2f21a040f66p-4, -0x1.812746b0379c1p-2, 0x1.20dd750429b6dp+0
+#define ERF_ABOVE \
+  0x1.b2a83719f1254p-68, 0x1.881ef22185b23p-57, 0x1.3d58831dd49e3p-49, \
+  0x1.714ef458376dep-43, 0x1.3403c77f85d11p-37, 0x1.59317b94bc29bp-32, \
+  0x1.516b0554b548ep-27, 0x1.cfefbb2f2b35bp-23, 0x1.30fb69a2b2114p-18, \
+  0x1.06248dbce318ep-14, 0x1.d9f56b27bbc78p-11, 0x1.cff2af96f1b3fp-8, \
+  0x1.124ae1c012edep-4, 0x1.c4359210f93bbp-3, 0x1.20dd750429b6dp+0
+#define ERF_BELOW \
+  0x1.b28489e24a5f4p-62, 0x1.a979544945f0bp-53, 0x1.6da1845b41d4fp-46, \
+  0x1.60244a535f005p-40, 0x1.dda62774bdc08p-35, 0x1.ef7464ba0368bp-30, \
+  0x1.9847300d7bdcbp-25, 0x1.0fc5f38e4438fp-20, 0x1.254aee57ac37ap-16, \
+  0x1.fd84640ea32p-13, 0x1.5dca1556fb133p-9, 0x1.6f2bd20963243p-6, \
+  0x1.15e28aebe75dfp-3, 0x1.0edb4edec82a7p-1, 0x1.p+0
 #endif
 
 // The binary digits of 2/pi, after 64 zeros.

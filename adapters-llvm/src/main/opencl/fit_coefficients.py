@@ -94,15 +94,13 @@ def section(bits: int) -> None:
     fit("ASIN_TAIL", of_root(lambda x: (mp.asin(x) - x) / x**3), 0, 0.25, 6, 13)
     fit("ATAN_TAIL", of_root(lambda x: (mp.atan(x) - x) / x**3), 0, 1, 9, 21)
     fit("SCALED_ERFC", scaled_erfc, -1, 0.57 if bits == 24 else 0.81, 10, 24)
-    fit("CBRT_GUESS", mp.cbrt, 1, 2, 4, 5)
+    fit("CBRT_GUESS", mp.cbrt, 1, 2, 3, 7)
+    define("CBRT_OF_STEP", [mp.cosh(mp.log(2) / 3) - 1, mp.sinh(mp.log(2) / 3), mp.mpf(1)], bits)
     fit_ratio("STIRLING", of_root(stirling_rest), 1, *((4, 4) if bits == 24 else (10, 10)))
     fit_ratio("LGAMMA", lambda t: mp.loggamma(1 + t) / (t * (t - 1)), 2, *((4, 5) if bits == 24 else (8, 9)))
-    erf_ratio = of_root(lambda x: mp.erf(x) / x)
+    fit_ratio("ERF", of_root(lambda x: mp.erf(x) / x), *((15.4, 6, 6) if bits == 24 else (35.2, 15, 15)))
     if bits == 24:
-        fit_ratio("ERF", erf_ratio, 15.4, 6, 6)
         define("TWICE_EXP2", polynomial(lambda r: 2 * mp.expm1(r * mp.log(2)) / r, -0.5, 0.5, 5), bits)
-    else:
-        define("ERF_SMALL", polynomial(erf_ratio, 0, 1, 12), bits)
 
 
 print("// Printed by fit_coefficients.py. Polynomials list the highest power first.\n\n#if BITS == 32")

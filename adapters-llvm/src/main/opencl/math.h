@@ -52,15 +52,18 @@
 #define TWO_OPERANDS(before, after) before x after, before y after
 #define WITH_OUTPUT(f, O) WITH_OPERANDS(f, O, ONE_OPERAND)
 
-// Horner's rule. A long polynomial is split into its even and odd powers, which halves its latency.
-#define POLYNOMIAL(x, ...)                                                                         \
+// Horner's rule, in one chain or in two: one for the even powers and one for the odd.
+#define HORNER(chains, x, ...)                                                                     \
   ({                                                                                               \
     const real terms[] = {__VA_ARGS__};                                                            \
-    const int count = sizeof terms / sizeof *terms, chains = count > 8 ? 2 : 1;                    \
+    const int count = sizeof terms / sizeof *terms;                                                \
     real power = chains == 2 ? (x) * (x) : (x), sums[] = {terms[0], terms[1]};                     \
     FOR_EACH(i, count - chains) sums[i % chains] = sums[i % chains] * power + terms[i + chains];   \
     chains == 2 ? sums[count % 2] * (x) + sums[1 - count % 2] : sums[0];                           \
   })
+#define POLYNOMIAL(...) HORNER(1, __VA_ARGS__)
+// Has half the latency. The two chains cancel if the terms alternate in sign and fall slowly.
+#define LONG_POLYNOMIAL(...) HORNER(BY_PRECISION(1, 2), __VA_ARGS__)
 
 // A number to twice the precision: high + low.
 typedef struct { real high, low; } pair;
@@ -88,13 +91,21 @@ HELPER real nearest_whole(real x, real factor, private sbits *whole) {
   return shifted - shift;
 }
 
-// Splits a positive finite x into 2^exponent times a value in [least, 2 * least).
-HELPER real normalized(real x, real least, private int *exponent) {
+// Splits a positive finite x into 2^exponent times a value in [least, 2 * least). The exponent is
+// built in the digits of a real, since vectors of doubles are slow to convert to and from integers.
+HELPER real fraction_of(real x, real least, private real *exponent) {
   bool subnormal = x < SMALLEST_NORMAL;
-  ubits bits = bits_of(subnormal ? x * WHOLE_LIMIT : x);
-  sbits shift = (sbits)(bits - (ubits)bits_of(least)) >> FRACTION_BITS;
-  *exponent = (int)shift - (subnormal ? FRACTION_BITS : 0);
-  return from_bits(bits - ((ubits)shift << FRACTION_BITS));
+  ubits bits = bits_of(subnormal ? x * WHOLE_LIMIT : x) + (bits_of((real)1) - bits_of(least));
+  const real offset = WHOLE_LIMIT + EXPONENT_BIAS;
+  *exponent = from_bits(bits >> FRACTION_BITS | bits_of(WHOLE_LIMIT)) - (subnormal ? offset + FRACTION_BITS : offset);
+  return from_bits((bits & ((ubits)1 << FRACTION_BITS) - 1) + bits_of(least));
+}
+
+// The same, for a value in [1, 2).
+HELPER real normalized(real x, private int *exponent) {
+  real count, fraction = fraction_of(x, 1, &count);
+  *exponent = count;
+  return fraction;
 }
 
 HELPER pair exact_product(real a, real b) {

@@ -30,8 +30,8 @@ BINARY(nextafter) {
 HELPER bool is_ordinary(real x) { return x != 0 && magnitude(x) < INFINITE; }
 
 HELPER real frexp_parts(real x, private int *exponent) {
-  real fraction = normalized(magnitude(x), (real)0.5, exponent);
-  *exponent = is_ordinary(x) ? *exponent : 0;
+  real fraction = normalized(magnitude(x), exponent) * (real)0.5;
+  *exponent = is_ordinary(x) ? *exponent + 1 : 0;
   return is_ordinary(x) ? with_sign(fraction, x) : x;
 }
 WITH_OUTPUT(frexp, int)

@@ -4,7 +4,7 @@
 #define EXP_LIMIT BY_PRECISION(110.0f, 760.0)
 
 // Returns exp(r) - 1, for |r| <= ln(2) / 2.
-HELPER real small_expm1(real r) { return r + r * r * POLYNOMIAL(r, EXP_TAIL); }
+HELPER real small_expm1(real r) { return r + r * r * LONG_POLYNOMIAL(r, EXP_TAIL); }
 HELPER real limited(real x, real limit) { return at_least(at_most(x, limit), -limit); }
 
 // Returns r, such that x = r + n * ln(2).
@@ -44,9 +44,7 @@ UNARY(expm1) {
 
 // Returns log(m), such that x = m * 2^exponent. With s = (m - 1) / (m + 1), that is 2 atanh(s).
 HELPER real log_of_fraction(real x, private real *exponent) {
-  int whole;
-  real f = normalized(x, (real)M_SQRT1_2, &whole) - 1, s = f / (2 + f), z = s * s;
-  *exponent = whole;
+  real f = fraction_of(x, (real)M_SQRT1_2, exponent) - 1, s = f / (2 + f), z = s * s;
   return f - s * (f - z * POLYNOMIAL(z, LOG_TAIL, TWO_THIRDS_1));
 }
 
@@ -118,17 +116,12 @@ UNARY(atanh) {
 UNARY(erfc) {
   real a = at_most(magnitude(x), BY_PRECISION(10.4f, 27.5)), inverse = 1 / (a + 3), t = (a - 3) * inverse;
   pair square = exact_product(a, a);
-  real tail = exp_times(-square.high, -square.low, POLYNOMIAL(t, SCALED_ERFC) * inverse);
+  real tail = exp_times(-square.high, -square.low, LONG_POLYNOMIAL(t, SCALED_ERFC) * inverse);
   return x < 0 ? 2 - tail : tail;
 }
 
 UNARY(erf) {
-#if BITS == 32
-  real a = limited(x, 3.92f), z = a * a;
-  real ratio = limited(a * (POLYNOMIAL(z, ERF_ABOVE) / POLYNOMIAL(z, ERF_BELOW)), 1);
-  return magnitude(x) >= 3.92f ? with_sign(1, x) : ratio;
-#else
-  real z = x * x;
-  return z < 1 ? x * POLYNOMIAL(z, ERF_SMALL) : with_sign(1 - erfc(magnitude(x)), x);
-#endif
+  const real saturated = BY_PRECISION(3.92f, 5.93);
+  real a = magnitude(x), z = a * a, ratio = a * (POLYNOMIAL(z, ERF_ABOVE) / POLYNOMIAL(z, ERF_BELOW));
+  return with_sign(a >= saturated ? 1 : at_most(ratio, 1), x);
 }

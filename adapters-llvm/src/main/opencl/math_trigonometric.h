@@ -14,7 +14,7 @@ HELPER ulong two_over_pi_at(int bit) {
 OUTLINED JOIN(sbits, 2) reduce_large(real a) {
   if (a == INFINITE) return bits_of(NOT_A_NUMBER);
   int exponent;
-  ulong digits = normalized(a, 1, &exponent) * WHOLE_LIMIT;
+  ulong digits = normalized(a, &exponent) * WHOLE_LIMIT;
   int first = exponent - FRACTION_BITS + 62;
   ulong middle = two_over_pi_at(first + 64), low = digits * middle;
   ulong carried = mul_hi(digits, two_over_pi_at(first + 128));
@@ -103,7 +103,7 @@ UNARY(tanpi) { return sinpi(x) / cospi(x); }
 // Returns asin(|x|) for |x| <= 1/2, and else asin(sqrt((1 - |x|) / 2)), which is acos(|x|) / 2.
 HELPER real folded_asin(real x) {
   real a = magnitude(x), z = a > (real)0.5 ? (1 - a) * (real)0.5 : a * a, s = a > (real)0.5 ? sqrt(z) : a;
-  return s + s * (z * POLYNOMIAL(z, ASIN_TAIL));
+  return s + s * (z * LONG_POLYNOMIAL(z, ASIN_TAIL));
 }
 
 HELPER real from_half_pi(real angle) { return HALF_PI_1 - (angle - HALF_PI_2); }

@@ -73,6 +73,12 @@ final class Operands {
       boolean special = i < pairs;
       x[i] = rounded(special ? SPECIAL[i % SPECIAL.length] : any());
       y[i] = rounded(special ? SPECIAL[i / SPECIAL.length] : any());
+      if (!special && i % 4 == 0) {
+        // The power is then anywhere in the type's range, which magnifies the logarithm's error
+        // most.
+        x[i] = rounded(random.nextDouble(0.5, 2));
+        y[i] = rounded(random.nextDouble(-1, 1) * (single ? 88 : 709) / Math.log(x[i]));
+      }
       z[i] = rounded(special ? SPECIAL[random.nextInt(SPECIAL.length)] : addend(x[i] * y[i]));
       n[i] =
           special

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 final class MathCalls {
   private static final Pattern FUNCTION =
       Pattern.compile(
-          "(?:llvm\\.)?(a?sinh?|a?cosh?|a?tanh?|atan2|exp|exp2|exp10|expm1|log|log2|log10|log1p|pow|cbrt|erfc?|hypot|fmod)(?:f|\\.f32|\\.f64)?");
+          "(?:llvm\\.)?(a?sinh?|a?cosh?|a?tanh?|atan2|exp|exp2|exp10|expm1|log|log2|log10|log1p|pow|cbrt|erfc?|hypot|fmod|remainder|[lt]gamma)(?:f|\\.f32|\\.f64)?");
 
   private MathCalls() {}
 

@@ -18,7 +18,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The library defines every overload that clang's {@code opencl-c.h} declares. */
+/**
+ * The library defines every overload that clang's {@code opencl-c.h} declares, but for those of the
+ * refused features and of sub-groups, which depend on the target.
+ */
 final class CompletenessTest {
   private static final String EXTENSIONS =
       "-cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+cl_khr_global_int32_base_atomics"
@@ -38,14 +41,15 @@ final class CompletenessTest {
               + "|(capture|create_user|is_valid|release|retain|set_user)_event.*"
               + "|.*sub_group.*");
 
+  private static final Pattern SUPPLIED_BY_LINKER = Pattern.compile("__to_.*|_Z\\d+gantry_.*");
+
   @TempDir private Path folder;
 
   @ParameterizedTest
   @CsvSource({
     "CL1.2, 64, -__opencl_c_generic_address_space",
     "CL2.0, 64, +__opencl_c_generic_address_space",
-    "CL2.0, 32, +__opencl_c_generic_address_space",
-    "CL3.0, 64, -__opencl_c_generic_address_space"
+    "CL3.0, 32, -__opencl_c_generic_address_space"
   })
   void everyDeclaredOverloadIsDefined(String standard, int pointerBits, String generic)
       throws IOException, InterruptedException {
@@ -81,7 +85,10 @@ final class CompletenessTest {
               program.functions().stream()
                   .filter(function -> function.isDeclaration() && !function.isIntrinsic())
                   .map(IrFunction::name)
-                  .filter(name -> Primitive.of(name).isEmpty() && !name.startsWith("__to_")))
+                  .filter(
+                      name ->
+                          Primitive.of(name).isEmpty()
+                              && !SUPPLIED_BY_LINKER.matcher(name).matches()))
           .isEmpty();
     }
   }
