@@ -66,6 +66,19 @@ final class CudaWarpTest extends OnCpu {
   }
 
   @OnEveryLoweredDevice
+  void lanesMeetAcrossTheArmsOfABranch(String id) {
+    assertThat(run(id, "in_arms", Range.grid(1).withBlock(64), 3 * 64))
+        .isEqualTo(
+            rows(
+                64,
+                i ->
+                    IntStream.of(
+                        List.of(1, -1, 2).get(i % 3) * (i ^ (i % 3 + 1)),
+                        32,
+                        lanes(i, other -> other % 3 == i % 3))));
+  }
+
+  @OnEveryLoweredDevice
   void warpsGoTheirOwnWaysThroughLoops(String id) {
     assertThat(run(id, "ragged", Range.grid(2).withBlock(96), 192, 2))
         .isEqualTo(rows(6, warp -> Arrays.stream(ragged(warp))));

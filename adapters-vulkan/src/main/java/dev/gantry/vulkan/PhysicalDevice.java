@@ -240,7 +240,7 @@ final class PhysicalDevice {
         heap,
         (largest < 0 ? heap : Math.min(largest, heap)) & -Allocation.ALIGNMENT,
         limits().maxComputeSharedMemorySize(),
-        limits().maxComputeWorkGroupInvocations(),
+        Math.min(limits().maxComputeWorkGroupInvocations(), ShaderAbi.MAX_GROUP_SIZE),
         Size.of(limits()::maxComputeWorkGroupSize),
         1,
         abilities);

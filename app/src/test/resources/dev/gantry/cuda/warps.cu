@@ -89,3 +89,21 @@ __global__ void ragged(int *out, int rounds) {
   }
   out[i] = x + __shfl_sync(ALL, x, 31);
 }
+
+// Calls with a mask meet across the arms of a branch; those without see only their own arm.
+__global__ void in_arms(int *out) {
+  int i = ID, *own = out + 3 * i;
+  if (i % 3 == 0) {
+    own[0] = __shfl_xor_sync(ALL, i, 1);
+    own[1] = warp_sum(1);
+    own[2] = __ballot(1);
+  } else if (i % 3 == 1) {
+    own[0] = -__shfl_xor_sync(ALL, i, 2);
+    own[1] = warp_sum(1);
+    own[2] = __ballot(1);
+  } else {
+    own[0] = 2 * __shfl_xor_sync(ALL, i, 3);
+    own[1] = warp_sum(1);
+    own[2] = __ballot(1);
+  }
+}

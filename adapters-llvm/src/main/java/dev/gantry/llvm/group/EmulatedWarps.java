@@ -49,9 +49,16 @@ final class EmulatedWarps {
                         || (PortableIr.isCudaKernel(kernel)
                             && (blocked.contains(kernel) || inLockstep.contains(kernel))))
             .toList();
-    Inlining.inlineCallees(module, kernels);
+    Inlining.inlineCallees(module, kernels, Pairing::isWarpFunction);
     for (IrFunction kernel : kernels) {
-      kernel.runPasses("mem2reg");
+      kernel.runPasses(UNROLL);
+      if (PortableIr.isCudaKernel(kernel)) {
+        new Pairing(kernel, module.builder()).run();
+      }
+    }
+    Inlining.inlineCallees(module, kernels, _ -> false);
+    for (IrFunction kernel : kernels) {
+      kernel.runPasses("mem2reg,instsimplify,simplifycfg");
       if (PortableIr.isCudaKernel(kernel) && inLockstep.contains(kernel)) {
         Lockstep.addMeetings(kernel, module.layout(), place -> calls.before(place, MEETING));
       }
@@ -67,7 +74,6 @@ final class EmulatedWarps {
   }
 
   private void converge(IrFunction kernel, boolean barriersToo) {
-    kernel.runPasses(UNROLL);
     Predicate<Instruction> waits =
         call -> calls(call, MEETING) || calls(call, Primitive.BARRIER.symbol());
     new Convergence(kernel, calls, waits).run(barriersToo ? waits : call -> calls(call, MEETING));

@@ -1,6 +1,7 @@
 package dev.gantry.llvm.group;
 
 import dev.gantry.domain.Target;
+import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.llvm.abi.LaunchFacts;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.GlobalVariable;
@@ -19,9 +20,6 @@ enum Scratch {
   COUNT(Integer.SIZE, 0, 1),
   ROUNDS(Integer.SIZE, 0, 2);
 
-  /** The most work-items in a group on a device that is not a CPU. */
-  private static final long MAX_ON_GPU = 1024;
-
   private final int bits;
   private final int perWorkItem;
   private final int more;
@@ -34,7 +32,10 @@ enum Scratch {
 
   /** Replaces the calls that ask for each array by its address. */
   static void allocate(IrModule module, Target target) {
-    long items = target.family() == Target.Family.CPU ? LaunchFacts.MAX_GROUP_SIZE : MAX_ON_GPU;
+    long items =
+        target.family() == Target.Family.CPU
+            ? LaunchFacts.MAX_GROUP_SIZE
+            : ShaderAbi.MAX_GROUP_SIZE;
     for (Scratch scratch : values()) {
       String name = "gantry_scratch_" + scratch.name().toLowerCase(Locale.ROOT);
       module

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SequencedSet;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -95,14 +96,17 @@ public final class Inlining {
     }
   }
 
-  /** Inlines into some kernels all that they call, apart from what the library keeps as calls. */
-  public static void inlineCallees(IrModule module, Collection<IrFunction> kernels) {
+  /**
+   * Inlines into some kernels all that they call, apart from some, and what the library outlines.
+   */
+  public static void inlineCallees(
+      IrModule module, Collection<IrFunction> kernels, Predicate<IrFunction> kept) {
     Set<IrFunction> seen = new HashSet<>();
     Deque<IrFunction> pending = new ArrayDeque<>(kernels);
     while (!pending.isEmpty()) {
       for (Instruction call : pending.remove().instructions(Opcode.CALL)) {
         call.callee()
-            .filter(callee -> isInlined(callee) && seen.add(callee))
+            .filter(callee -> isInlined(callee) && !kept.test(callee) && seen.add(callee))
             .ifPresent(pending::add);
       }
     }

@@ -26,6 +26,9 @@ import dev.gantry.domain.Target;
  * <p>{@code ShaderLaunch}, in the ports, works all of this out for a device.
  */
 public final class ShaderAbi {
+  /** The most work-items in a group, for which the group functions' local memory is sized. */
+  public static final int MAX_GROUP_SIZE = 1024;
+
   /** The size of the push constants, which every Vulkan device has room for. */
   public static final int PUSH_BYTES = 128;
 
