@@ -8,13 +8,19 @@ import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Source;
 import dev.gantry.domain.Target;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -24,6 +30,7 @@ final class StoppingTest extends OnCpu {
   @ValueSource(
       strings = {
         "for (;;);",
+        "for (int i = 0; i != 7; i += 2) data[1]++;",
         "while (data[0] == 0) data[1]++;",
         "uint x = id; while (x != 0x7fffffff || data[0] == 0) x = x * 2; data[id] = x;",
         "for (uchar i = 0; i < 256 + data[0]; i++) data[1 + i % 2] += data[i];",
@@ -85,6 +92,34 @@ final class StoppingTest extends OnCpu {
     Launch launch = cpu().build(source).kernel().bind(Range.of(64), ints(1));
 
     assertFails(ErrorCode.TIMED_OUT, () -> launch.run(Duration.ofMillis(10)), "kernel 'k'");
+  }
+
+  @Test
+  void loopsThatAreBoundedAnywayDoNotLookAtTheFlag(@TempDir Path dumps) throws IOException {
+    compile(
+            DEFAULTS.withDumpDirectory(dumps).withVectorWidth(1),
+            """
+            kernel void k(global float *data, int n) {
+              float sum = 0;
+              for (int i = 0; i < n; i++) sum += data[i];
+              for (int i = 0; i < 1000; i++) sum = sum * sum + data[i * n];
+              *data = sum;
+            }\
+            """)
+        .run(Range.of(1), floats(1), 0);
+
+    try (Stream<Path> files = Files.walk(dumps)) {
+      Path code =
+          files.filter(file -> file.toString().endsWith("vectorise.ll")).findFirst().orElseThrow();
+      List<String> looking =
+          Arrays.stream(Files.readString(code).split("\n\n", -1))
+              .filter(block -> block.contains("load volatile"))
+              .toList();
+      assertThat(looking)
+          .as("before each group, and before the first loop")
+          .hasSize(2)
+          .noneMatch(block -> block.startsWith("for.body:"));
+    }
   }
 
   private static Launch bind(String body) {

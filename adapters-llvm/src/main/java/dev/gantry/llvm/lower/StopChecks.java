@@ -6,6 +6,7 @@ import dev.gantry.llvm.analysis.CountedLoop;
 import dev.gantry.llvm.builtins.Marker;
 import dev.gantry.llvm.ir.Block;
 import dev.gantry.llvm.ir.Builder;
+import dev.gantry.llvm.ir.Comparison;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Value;
@@ -13,7 +14,6 @@ import dev.gantry.llvm.vectorize.Region;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.stream.Collectors;
 
 /**
@@ -50,12 +50,11 @@ final class StopChecks {
       if (iterations(loop) <= FEW) {
         continue;
       }
-      Optional<CountedLoop> walk = CountedLoop.of(loop, flow).filter(this::walksThroughMemory);
-      if (walk.isEmpty()) {
+      if (!walksThroughMemory(loop)) {
         checkIn(loop.header());
         watchLoopsIn(Optional.of(loop));
       } else if (outer.isEmpty()) {
-        checkIn(walk.get().preheader());
+        checkIn(comingFrom(loop, false));
       }
     }
   }
@@ -64,8 +63,16 @@ final class StopChecks {
     Marker.STOP_CHECK.call(builder.before(block.terminator()), builder.context().voidType());
   }
 
+  /** Returns a loop's one latch, or else its preheader. */
+  private Block comingFrom(ControlFlow.Loop loop, boolean inside) {
+    return flow.predecessors(loop.header()).stream()
+        .filter(block -> loop.contains(block) == inside)
+        .findFirst()
+        .orElseThrow();
+  }
+
   private long iterations(ControlFlow.Loop loop) {
-    long own = CountedLoop.of(loop, flow).map(StopChecks::constantTrips).orElse(MANY);
+    long own = constantTrips(loop);
     return own > FEW ? MANY : Math.min(MANY, own * Math.max(1, innerIterations(loop)));
   }
 
@@ -75,50 +82,98 @@ final class StopChecks {
         .sum();
   }
 
-  private static long constantTrips(CountedLoop counted) {
-    for (Instruction counter : counted.loop().header().phis()) {
-      OptionalLong first = counter.incoming(counted.preheader()).asLong();
-      OptionalLong bound = counted.bound().asLong();
-      boolean tested =
-          counted.tested().equals(counter)
-              || counted.tested().equals(counter.incoming(counted.latch()));
-      if (tested && first.isPresent() && bound.isPresent()) {
-        double trips = ((double) bound.getAsLong() - (double) first.getAsLong()) / counted.step();
-        return trips > 0 ? (long) Math.min(Math.ceil(trips), MANY) : MANY;
+  /**
+   * Steps a counter that the latch compares with a constant, through values that any type holds.
+   */
+  private long constantTrips(ControlFlow.Loop loop) {
+    Block latch = comingFrom(loop, true);
+    if (!latch.terminator().isConditionalBranch()
+        || !(latch.terminator().operand(0) instanceof Instruction test)
+        || test.opcode() != Opcode.ICMP
+        || test.operand(0).type().bits() < Integer.SIZE) {
+      return MANY;
+    }
+    Value tested =
+        test.operand(0).opcode() == Opcode.TRUNC ? test.operand(0).operand(0) : test.operand(0);
+    boolean goesOnIfTrue = flow.successors(latch).getFirst().equals(loop.header());
+    Comparison goesOn = goesOnIfTrue ? test.comparison() : test.comparison().negated();
+    for (Instruction counter : loop.header().phis()) {
+      long step = constantStep(counter, loop);
+      long first = counter.incoming(comingFrom(loop, false)).asLong().orElse(-1);
+      long bound = test.operand(1).asLong().orElse(-1);
+      if (step != 0 && (tested.equals(counter) || tested.equals(counter.incoming(latch)))) {
+        return trips(
+            tested.equals(counter) || first < 0 ? first : first + step, step, goesOn, bound);
       }
     }
     return MANY;
   }
 
-  /** Whether every iteration accesses a new place, so that the loop ends with the object. */
-  private boolean walksThroughMemory(CountedLoop counted) {
-    return innerIterations(counted.loop()) <= FEW
-        && flow.blocksOf(counted.loop()).stream()
-            .filter(block -> flow.dominates(block, counted.latch()))
-            .flatMap(block -> block.instructions().stream())
-            .filter(access -> access.opcode() == Opcode.LOAD || access.opcode() == Opcode.STORE)
-            .anyMatch(access -> advances(access.operands().getLast(), counted));
+  private static long trips(long first, long step, Comparison goesOn, long bound) {
+    long value = first;
+    for (long trips = 1; trips <= FEW && isSmall(value) && isSmall(bound); trips++) {
+      boolean again =
+          switch (goesOn) {
+            case EQUAL -> value == bound;
+            case NOT_EQUAL -> value != bound;
+            case LESS, UNSIGNED_LESS -> value < bound;
+            case AT_MOST, UNSIGNED_AT_MOST -> value <= bound;
+            case GREATER, UNSIGNED_GREATER -> value > bound;
+            case AT_LEAST, UNSIGNED_AT_LEAST -> value >= bound;
+          };
+      if (!again) {
+        return trips;
+      }
+      value += step;
+    }
+    return MANY;
   }
 
-  private boolean advances(Value pointer, CountedLoop counted) {
+  private static boolean isSmall(long value) {
+    return value >= 0 && value <= Integer.MAX_VALUE;
+  }
+
+  /** Whether every iteration accesses a new place, so that the loop ends with the object. */
+  private boolean walksThroughMemory(ControlFlow.Loop loop) {
+    Block latch = comingFrom(loop, true);
+    return innerIterations(loop) <= FEW
+        && flow.blocksOf(loop).stream()
+            .filter(block -> flow.dominates(block, latch))
+            .flatMap(block -> block.instructions().stream())
+            .filter(Instruction::isPlainAccess)
+            .anyMatch(access -> advances(access.address(), loop));
+  }
+
+  private boolean advances(Value pointer, ControlFlow.Loop loop) {
     Address address = Address.of(pointer, region.layout());
     List<Address.Term> moving =
-        address.terms().stream().filter(term -> counted.loop().defines(term.index())).toList();
-    return !counted.loop().defines(address.root())
+        address.terms().stream().filter(term -> loop.defines(term.index())).toList();
+    return !loop.defines(address.root())
         && moving.size() == 1
-        && moving.getFirst().bits() >= Integer.SIZE
-        && counts(moving.getFirst().index(), counted);
+        && leavesObjectBeforeWrapping(moving.getFirst())
+        && counts(moving.getFirst().index(), loop);
+  }
+
+  private boolean leavesObjectBeforeWrapping(Address.Term term) {
+    return term.bits() == Long.SIZE
+        || (term.bits() == Integer.SIZE
+            && (!term.unsigned() || region.largestObject() <= Integer.MAX_VALUE));
   }
 
   /** Whether an index is a counter with a constant step, plus what the loop does not change. */
-  private static boolean counts(Value index, CountedLoop counted) {
-    ControlFlow.Loop loop = counted.loop();
+  private boolean counts(Value index, ControlFlow.Loop loop) {
     if (index instanceof Instruction sum && sum.isAddition()) {
       List<Value> moving = sum.operands().stream().filter(loop::defines).toList();
-      return moving.size() == 1 && counts(moving.getFirst(), counted);
+      return moving.size() == 1 && counts(moving.getFirst(), loop);
     }
-    return CountedLoop.stepOf(index, loop, counted.latch())
-        .filter(step -> step.asLong().orElse(0) != 0)
-        .isPresent();
+    return constantStep(index, loop) != 0;
+  }
+
+  /** Returns zero for anything but a counter with a small constant step. */
+  private long constantStep(Value counter, ControlFlow.Loop loop) {
+    return CountedLoop.stepOf(counter, loop, comingFrom(loop, true))
+        .map(step -> step.asLong().orElse(0))
+        .filter(step -> step > Short.MIN_VALUE && step < Short.MAX_VALUE)
+        .orElse(0L);
   }
 }
