@@ -27,6 +27,10 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.gantry</groupId>
+      <artifactId>gantry-adapters-vulkan</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -98,9 +98,7 @@ final class ForeignShader implements DeviceModule {
     Spirv code = Spirv.read(image);
     List<ShaderInterface.Binding> bindings = new ArrayList<>(takes.bindings());
     ShaderInterface.Binding guard =
-        shaders.physical().mayCutLoops()
-            ? LoopGuard.addTo(code, name, bindings).orElse(null)
-            : null;
+        shaders.physical().isLavapipe() ? LoopGuard.addTo(code, name, bindings).orElse(null) : null;
     if (guard != null) {
       bindings.add(guard);
     }

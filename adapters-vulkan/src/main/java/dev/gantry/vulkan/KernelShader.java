@@ -45,8 +45,7 @@ final class KernelShader implements DeviceModule {
             physical.maxGroups(),
             arithmetic.fusedFma(),
             arithmetic.exactDivision(),
-            physical.mayCutLoops(),
-            physical.mayHaltAtFences());
+            physical.isLavapipe());
     FloatControls.addTo(code, physical.properties12());
     pipelines = new Pipelines(image, code, ShaderAbi.PUSH_BYTES, List.of(), shaders);
     try {

@@ -45,13 +45,13 @@ import java.util.stream.IntStream;
 
 /**
  * Makes a shader from elsewhere report loops that the driver cut short. Past its limit, lavapipe
- * runs every loop's body just once, so the entry point is followed by a loop of two turns:
+ * runs every loop's body just once, so the entry point is followed by a loop of four turns:
  *
  * <pre>{@code
  * original();
- * uint two = status.zero + 2, count = 0;
- * do count++; while (count < two);
- * if (count != two) status.cut = two;
+ * uint turns = status.zero + 4, count = 0;
+ * do count++; while (count < turns);
+ * if (count != turns) status.cut = turns;
  * }</pre>
  */
 final class LoopGuard {
@@ -122,7 +122,7 @@ final class LoopGuard {
     int uint = type(SpvOpTypeInt, Integer.SIZE, 0);
     int bool = type(SpvOpTypeBool);
     int[] number =
-        IntStream.range(0, 3)
+        IntStream.of(0, 1, 4)
             .map(value -> declare(id -> Op.of(SpvOpConstant, uint, id, value)))
             .toArray();
     return List.of(
@@ -132,20 +132,20 @@ final class LoopGuard {
         Op.of(SpvOpAccessChain, pointer, id("&cut"), status, number[0]),
         Op.of(SpvOpAccessChain, pointer, id("&zero"), status, number[1]),
         Op.of(SpvOpLoad, uint, id("zero"), id("&zero")),
-        Op.of(SpvOpIAdd, uint, id("two"), id("zero"), number[2]),
+        Op.of(SpvOpIAdd, uint, id("turns"), id("zero"), number[2]),
         Op.of(SpvOpBranch, id("loop")),
         Op.of(SpvOpLabel, id("loop")),
         Op.of(SpvOpPhi, uint, id("before"), number[0], id("start"), id("count"), id("loop")),
         Op.of(SpvOpIAdd, uint, id("count"), id("before"), number[1]),
-        Op.of(SpvOpULessThan, bool, id("again"), id("count"), id("two")),
+        Op.of(SpvOpULessThan, bool, id("again"), id("count"), id("turns")),
         Op.of(SpvOpLoopMerge, id("after"), id("loop"), 0),
         Op.of(SpvOpBranchConditional, id("again"), id("loop"), id("after")),
         Op.of(SpvOpLabel, id("after")),
-        Op.of(SpvOpINotEqual, bool, id("short"), id("count"), id("two")),
+        Op.of(SpvOpINotEqual, bool, id("short"), id("count"), id("turns")),
         Op.of(SpvOpSelectionMerge, id("end"), 0),
         Op.of(SpvOpBranchConditional, id("short"), id("report"), id("end")),
         Op.of(SpvOpLabel, id("report")),
-        Op.of(SpvOpStore, id("&cut"), id("two")),
+        Op.of(SpvOpStore, id("&cut"), id("turns")),
         Op.of(SpvOpBranch, id("end")),
         Op.of(SpvOpLabel, id("end")),
         Op.of(SpvOpReturn),

@@ -178,13 +178,8 @@ final class PhysicalDevice {
   }
 
   /** Whether it is lavapipe, of which some versions end loops early and say nothing. */
-  boolean mayCutLoops() {
+  boolean isLavapipe() {
     return properties12.driverID() == VK_DRIVER_ID_MESA_LLVMPIPE;
-  }
-
-  /** Those versions of lavapipe also take a fence for a barrier. */
-  boolean mayHaltAtFences() {
-    return mayCutLoops();
   }
 
   /** Whether the host reaches the device's own memory at full speed. */

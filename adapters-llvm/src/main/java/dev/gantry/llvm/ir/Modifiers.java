@@ -7,11 +7,14 @@ import static org.bytedeco.llvm.global.LLVM.LLVMGetCmpXchgSuccessOrdering;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetFCmpPredicate;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetMaskValue;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetOrdering;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetCmpXchgFailureOrdering;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetCmpXchgSuccessOrdering;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetOrdering;
 
 import java.util.List;
 import org.bytedeco.javacpp.SizeTPointer;
 
-/** Reads the parts of IR that only a translation to another language needs. */
+/** The parts of IR that only a translation to another language needs. */
 public final class Modifiers {
   /** In the order of {@code LLVMAtomicRMWBinOp}. */
   private static final List<String> ATOMIC_OPERATORS =
@@ -60,6 +63,16 @@ public final class Modifiers {
   public static String textOf(Value string) {
     try (var length = new SizeTPointer(1)) {
       return Native.text(LLVMGetAsString(string.ref, length), length.get() - 1);
+    }
+  }
+
+  /** Makes an atomic update or exchange order nothing but itself. */
+  public static void relax(Instruction atomic) {
+    if (atomic.opcode() == Opcode.COMPARE_EXCHANGE) {
+      LLVMSetCmpXchgFailureOrdering(atomic.ref, LLVMAtomicOrderingMonotonic);
+      LLVMSetCmpXchgSuccessOrdering(atomic.ref, LLVMAtomicOrderingMonotonic);
+    } else {
+      LLVMSetOrdering(atomic.ref, LLVMAtomicOrderingMonotonic);
     }
   }
 

@@ -33,7 +33,7 @@ record Accesses(
   private record Piece(
       List<Form> forms, Supplier<List<Scalar>> read, Consumer<List<Scalar>> write) {}
 
-  /** Loads into variables, which keep their values if the pointer is in no region. */
+  /** Loads into variables, which stay undefined if the pointer is in no region. */
   void load(Instruction load, List<Scalar> results) {
     places.inEachRegion(
         load.address(),

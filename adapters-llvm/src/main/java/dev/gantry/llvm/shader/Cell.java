@@ -39,6 +39,7 @@ record Cell(String place, int unit, @Nullable Scalar shift, Form field, boolean 
           Scalar wanted = withField(expected, change.apply(fieldOf(expected, integers)), integers);
           code.assign(seen, "atomicCompSwap(" + place + ", " + expected + ", " + wanted + ")");
           code.line("if (" + seen + " == " + expected + ") break;");
+          code.line("if (NEVER) { " + seen + " = " + seen.form().constant(0) + "; break; }");
         });
     return fieldOf(seen, integers);
   }

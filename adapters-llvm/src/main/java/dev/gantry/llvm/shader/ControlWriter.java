@@ -55,7 +55,7 @@ final class ControlWriter {
           code.loop(
               () -> {
                 content.run();
-                failures.leaveLoopIfFailed();
+                failures.leaveLoopIfFailed(resultsOf(flow.loopOf(block).orElseThrow()));
               });
           nesting.outerExits(block).forEach(exit -> code.line("if (" + flagOf(exit) + ") break;"));
         });
@@ -116,6 +116,14 @@ final class ControlWriter {
     if (nesting.leavesLoop(from, to)) {
       code.line("break;");
     }
+  }
+
+  /** Every value that is used after a loop passes through a phi at one of its exits. */
+  private List<Scalar> resultsOf(ControlFlow.Loop loop) {
+    return nesting.targetsOutside(loop).stream()
+        .flatMap(exit -> exit.phis().stream())
+        .flatMap(phi -> incomingOf(phi).stream())
+        .toList();
   }
 
   private List<Scalar> incomingOf(Instruction phi) {

@@ -12,10 +12,13 @@ import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Opcode;
+import dev.gantry.llvm.ir.Value;
 import dev.gantry.ports.entry.AccessSite;
 import dev.gantry.ports.entry.ObjectLabel;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Bounds checks and traps. A work-item that fails notes why, makes no more accesses, and leaves its
@@ -29,6 +32,9 @@ final class Failures {
   private final LaunchFields fields;
   private final Places places;
   private final boolean possible;
+
+  /** By object, the sizes that need no noting, which would cost in every turn of a loop. */
+  private final Map<Scalar, Scalar> fixedSizes = new LinkedHashMap<>();
 
   private final List<ShaderKernel.Site> sites = new ArrayList<>();
   private final List<ShaderKernel.MemoryObject> objects = new ArrayList<>();
@@ -50,7 +56,7 @@ final class Failures {
             .anyMatch(call -> Marker.CHECK.marks(call) || isTrap(call));
 
     code.declare("bool " + ALIVE + " = true;");
-    code.declare("uint failedSite = 0u, failedObject = 0u;");
+    code.declare("uint failed = 0u; // the site, and above it the object");
     code.declare("uint64_t failedSize = 0ul, failedOffset = 0ul;");
   }
 
@@ -76,16 +82,22 @@ final class Failures {
                 + (check.bytes() - 1)
                 + "ul");
     Scalar fits = code.let(Form.BOOL, offset + " < " + starts);
-    note("failedSite", "uint(" + values.scalar(check.site()) + ")");
-    note("failedObject", "uint(" + values.scalar(check.bounds().label()) + ")");
-    note("failedSize", size);
+    Scalar label = values.scalar(check.bounds().label());
+    note("failed", "uint(" + values.scalar(check.site()) + ") | uint(" + label + ") << 16");
+    Value extent = check.bounds().size();
+    if (check.bounds().label().isConstant()
+        && (extent.isConstant() || Marker.ARGUMENT_SIZE.marks(extent))) {
+      fixedSizes.put(label, size);
+    } else {
+      note("failedSize", size);
+    }
     note("failedOffset", offset);
     code.assign(ALIVE, ALIVE + " && " + fits);
   }
 
   void trap() {
     sites.add(new ShaderKernel.Site(ShaderKernel.Action.TRAP, code.location()));
-    note("failedSite", sites.size() + "u");
+    note("failed", sites.size() + "u");
     code.assign(ALIVE, false);
   }
 
@@ -97,17 +109,27 @@ final class Failures {
     }
   }
 
-  void leaveLoopIfFailed() {
-    if (possible) {
-      code.line("if (!" + ALIVE + ") break;");
+  /** Writes a loop's second exit, at which its results are dropped. See NEVER in header.glsl. */
+  void leaveLoopIfFailed(List<Scalar> results) {
+    if (possible || !results.isEmpty()) {
+      code.when(
+          possible ? "NEVER || !" + ALIVE : "NEVER",
+          () -> {
+            results.forEach(result -> code.assign(result, result.form().constant(0)));
+            code.assign(ALIVE, false);
+            code.line("break;");
+          });
     }
   }
 
   /**
-   * Writes the status. One atomic in a loop does it, as drivers that run work-items in SIMD lanes
-   * pay for each store, also where no lane performs it.
+   * Writes the status, a word at a time, unless another work-item has begun to. Lavapipe pays for
+   * each access even where no lane makes it, and most for an atomic, so there the last one wins.
    */
   void report() {
+    if (Math.max(sites.size(), objects.size()) >= Character.MAX_VALUE) {
+      throw new Untranslatable("over 65,534 checked lines or objects");
+    }
     if (code.hasLoops()) {
       detectCutLoops();
     } else if (!possible) {
@@ -116,37 +138,11 @@ final class Failures {
     code.when(
         "!" + ALIVE,
         () -> {
-          Scalar index = code.let(Form.INT, "0u");
-          code.loop(
-              () -> {
-                Scalar whole = Form.LONG.constant(0);
-                for (ShaderStatus field : ShaderStatus.values()) {
-                  whole =
-                      code.select(
-                          index + " >= " + field.offset() + "u",
-                          code.call(Form.LONG, "uint64_t", valueOf(field)),
-                          whole);
-                }
-                Scalar address =
-                    code.let(Form.LONG, fields.whole(ShaderAbi.Fact.STATUS, 0) + " + " + index);
-                String word = "uint(" + whole + " >> (" + index + " & 4u) * 8u)";
-                Scalar old =
-                    code.call(
-                        Form.INT,
-                        "atomicCompSwap",
-                        places.onDevice(address, "uint", Integer.BYTES, "volatile"),
-                        "0u",
-                        word);
-                code.line(index + " += 4u;");
-                code.line(
-                    "if ("
-                        + old
-                        + " != 0u || "
-                        + index
-                        + " == "
-                        + ShaderStatus.values().length * Long.BYTES
-                        + "u) break;");
-              });
+          fixedSizes.forEach(
+              (label, size) ->
+                  code.line("if (failed >> 16 == uint(" + label + ")) failedSize = " + size + ";"));
+          Scalar at = code.let(Form.INT, "0u");
+          code.loop(() -> writeWord(at));
         });
   }
 
@@ -160,34 +156,65 @@ final class Failures {
 
   /**
    * The driver counts iterations over all loops, and once past its limit runs each body just once.
-   * So one more loop, whose count it cannot foresee, tells whether any was cut.
+   * So one more loop, whose count it cannot foresee, tells whether any was cut. It has a few turns
+   * to spare, as the driver may do one ahead.
    */
   private void detectCutLoops() {
     sites.add(new ShaderKernel.Site(ShaderKernel.Action.LOOP, SourceLocation.UNKNOWN));
     code.when(
-        "LIMITED_LOOPS != 0u",
+        "LAVAPIPE != 0u",
         () -> {
-          Scalar two =
-              code.let(Form.INT, "2u + (" + fields.word(ShaderAbi.Fact.STATUS, 0, 0) + " & 1u)");
+          Scalar turns = code.let(Form.INT, "4u + HIDDEN_ZERO");
           Scalar count = code.let(Form.INT, "0u");
-          code.line("do " + count + "++; while (" + count + " < " + two + ");");
+          code.line("do " + count + "++; while (" + count + " < " + turns + ");");
           code.line(
               "if ("
                   + count
                   + " != "
-                  + two
+                  + turns
                   + ") { "
                   + ALIVE
-                  + " = false; failedSite = "
+                  + " = false; failed = "
                   + sites.size()
                   + "u; }");
         });
   }
 
+  private void writeWord(Scalar at) {
+    Scalar word = code.let(Form.INT, "0u");
+    for (ShaderStatus field : ShaderStatus.values()) {
+      Scalar whole = code.call(Form.LONG, "uint64_t", valueOf(field));
+      for (int half = 0; half < 2; half++) {
+        code.line(
+            "if ("
+                + at
+                + " == "
+                + (field.offset() + half * Integer.BYTES)
+                + "u) "
+                + word
+                + " = unpackUint2x32("
+                + whole
+                + ")["
+                + half
+                + "];");
+      }
+    }
+    Scalar address = code.let(Form.LONG, fields.whole(ShaderAbi.Fact.STATUS, 0) + " + " + at);
+    String place = places.onDevice(address, "uint", Integer.BYTES, "volatile");
+    code.line("if (LAVAPIPE != 0u) " + place + " = " + word + ";");
+    code.line("else if (atomicCompSwap(" + place + ", 0u, " + word + ") != 0u) break;");
+    code.line(
+        "if (("
+            + at
+            + " += 4u) == "
+            + ShaderStatus.values().length * Long.BYTES
+            + "u + HIDDEN_ZERO) break;");
+  }
+
   private String valueOf(ShaderStatus field) {
     return switch (field) {
-      case SITE -> "failedSite";
-      case OBJECT -> "failedObject";
+      case SITE -> "failed & 0xffffu";
+      case OBJECT -> "failed >> 16";
       case OBJECT_SIZE -> "failedSize";
       case OFFSET -> "failedOffset";
       case ID_X -> globalId(0);

@@ -99,12 +99,7 @@ record Floats(Code code, Integers integers, boolean relaxed, boolean hasDoubles)
           case "floor", "ceil", "trunc", "round", "roundeven" -> call("exact_" + name, arguments);
           case "rint", "nearbyint" -> call("exact_roundeven", arguments);
           case "sqrt" -> call(relaxed ? "sqrt" : "exact_sqrt", arguments);
-          case "fmuladd" ->
-              call(
-                  "fma",
-                  arguments.stream()
-                      .map(argument -> argument.form().floating() ? operand(argument) : argument)
-                      .toList());
+          case "fmuladd" -> call("fma", arguments);
           case "fma" ->
               call(
                   hasDoubles && result.bits() < Double.SIZE ? "exact_fma_by_doubles" : "exact_fma",
@@ -166,7 +161,7 @@ record Floats(Code code, Integers integers, boolean relaxed, boolean hasDoubles)
         code.call(
             form.floating() ? form : Form.FLOAT,
             function,
-            arguments.stream().map(this::widened).toArray()),
+            arguments.stream().map(this::operand).toArray()),
         form);
   }
 
@@ -174,7 +169,7 @@ record Floats(Code code, Integers integers, boolean relaxed, boolean hasDoubles)
   private Scalar operand(Scalar value) {
     Scalar wide = widened(value);
     return !relaxed && wide.equals(wide.form().constant(0))
-        ? code.call(wide.form(), wide.form().glsl(), "hidden_zero()")
+        ? code.call(wide.form(), wide.form().glsl(), "HIDDEN_ZERO")
         : wide;
   }
 

@@ -28,7 +28,6 @@ import java.util.stream.IntStream;
 
 /** Writes one prepared kernel as a GLSL function. */
 final class KernelWriter {
-  private static final String MEMORY_FENCE = "if (HALTING_FENCES == 0u) memoryBarrier();";
   private static final Pattern HINT =
       Pattern.compile(
           "llvm\\.(lifetime\\..*|invariant\\..*|assume|experimental\\.noalias\\.scope\\.decl|prefetch|donothing|sideeffect|dbg\\..*)");
@@ -147,7 +146,7 @@ final class KernelWriter {
     switch (instruction.opcode()) {
       case ALLOCA -> {}
       case LOAD, STORE, ATOMIC_UPDATE, COMPARE_EXCHANGE -> access(instruction);
-      case FENCE -> code.line(MEMORY_FENCE);
+      case FENCE -> code.line("FENCE;");
       case CALL -> call(instruction);
       case ELEMENT_POINTER, ADDRESS_SPACE_CAST -> {
         if (isAddressNeeded(instruction)) {
@@ -162,13 +161,11 @@ final class KernelWriter {
     List<Scalar> results =
         access.type().isVoid()
             ? List.of()
-            : Form.allOf(access.type()).stream()
-                .map(form -> code.let(form, form.constant(0).text()))
-                .toList();
+            : Form.allOf(access.type()).stream().map(code::variable).toList();
     Runnable fence =
         () -> {
           if (Modifiers.synchronises(access)) {
-            code.line(MEMORY_FENCE);
+            code.line("FENCE;");
           }
         };
     fence.run();

@@ -15,8 +15,7 @@ final class LaunchFields {
   private final Code code;
   private final KernelSignature signature;
   private final Map<Key, ShaderAbi.Field> fields = new LinkedHashMap<>();
-  private final Map<Integer, Scalar> words = new HashMap<>();
-  private final Map<Key, Scalar> wholes = new HashMap<>();
+  private final Map<Integer, Scalar> loaded = new HashMap<>();
   private int size;
 
   LaunchFields(Code code, KernelSignature signature) {
@@ -26,42 +25,45 @@ final class LaunchFields {
 
   /** Returns a 32-bit word of a fact. */
   Scalar word(ShaderAbi.Fact fact, int index, int word) {
-    ShaderAbi.Field field = fields.computeIfAbsent(new Key(fact, index), this::append);
-    return words.computeIfAbsent(
-        field.offset() + word * Integer.BYTES,
-        offset ->
-            code.letAtStart(
-                Form.INT,
-                offset < ShaderAbi.DIRECT_BYTES
-                    ? "block.words[" + offset / Integer.BYTES + "]"
-                    : "Overflow(block.overflow + "
-                        + (offset - ShaderAbi.DIRECT_BYTES)
-                        + "ul).word"));
+    int offset = offsetOf(fact, index) + word * Integer.BYTES;
+    Scalar pair = load(offset / Long.BYTES);
+    return new Scalar(Form.INT, "uint(" + pair + (offset % Long.BYTES == 0 ? ")" : " >> 32)"));
   }
 
   /** Returns a fact that is an integer or an address, in 64 bits. */
   Scalar whole(ShaderAbi.Fact fact, int index) {
-    return wholes.computeIfAbsent(
-        new Key(fact, index),
-        key ->
-            code.letAtStart(
-                Form.LONG,
-                sizeOf(key) == Integer.BYTES
-                    ? "uint64_t(" + word(fact, index, 0) + ")"
-                    : "packUint2x32(uvec2("
-                        + word(fact, index, 0)
-                        + ", "
-                        + word(fact, index, 1)
-                        + "))"));
+    return sizeOf(new Key(fact, index)) == Integer.BYTES
+        ? new Scalar(Form.LONG, "uint64_t(" + word(fact, index, 0) + ")")
+        : load(offsetOf(fact, index) / Long.BYTES);
   }
 
   List<ShaderAbi.Field> fields() {
     return List.copyOf(fields.values());
   }
 
+  /** The block is read 64 bits at a time, as lavapipe pays for each read in each work-item. */
+  private Scalar load(int index) {
+    long beyond = (long) index * Long.BYTES - ShaderAbi.DIRECT_BYTES;
+    return loaded.computeIfAbsent(
+        index,
+        _ ->
+            code.letAtStart(
+                Form.LONG,
+                beyond < 0
+                    ? "block.words[" + index + "]"
+                    : "Overflow(block.overflow + " + beyond + "ul).word"));
+  }
+
+  private int offsetOf(ShaderAbi.Fact fact, int index) {
+    return fields.computeIfAbsent(new Key(fact, index), this::append).offset();
+  }
+
   private ShaderAbi.Field append(Key key) {
-    var field = new ShaderAbi.Field(key.fact, key.index, size, sizeOf(key));
-    size += Math.ceilDiv(field.size(), Integer.BYTES) * Integer.BYTES;
+    int alignment = sizeOf(key) > Integer.BYTES ? Long.BYTES : Integer.BYTES;
+    var field =
+        new ShaderAbi.Field(
+            key.fact, key.index, Math.ceilDiv(size, alignment) * alignment, sizeOf(key));
+    size = field.offset() + field.size();
     return field;
   }
 

@@ -69,6 +69,15 @@ final class Nesting {
     return outerExits.getOrDefault(header, List.of());
   }
 
+  /** Returns the blocks that a loop can leave to. */
+  List<Block> targetsOutside(ControlFlow.Loop loop) {
+    return flow.exitsOf(loop).stream()
+        .flatMap(from -> flow.successors(from).stream())
+        .filter(to -> !loop.contains(to))
+        .distinct()
+        .toList();
+  }
+
   private void place(Block block) {
     Block dominator = flow.dominatorOf(block);
     Anchor anchor =
@@ -125,10 +134,7 @@ final class Nesting {
   private Set<Block> exitsOf(ControlFlow.Loop loop) {
 
     Map<Boolean, List<Block>> byStaying =
-        flow.exitsOf(loop).stream()
-            .flatMap(from -> flow.successors(from).stream())
-            .filter(to -> !loop.contains(to))
-            .distinct()
+        targetsOutside(loop).stream()
             .collect(
                 Collectors.partitioningBy(
                     to -> loop.parent().map(outer -> outer.contains(to)).orElse(true)));

@@ -81,7 +81,9 @@ final class Places {
     }
     // GLSL refuses a literal index outside its array, even in code that never runs.
     String subscript =
-        index.text().startsWith("v") ? index.text() : code.let(Form.INT, index.text()).text();
+        Character.isDigit(index.text().charAt(0))
+            ? code.let(Form.INT, index.text()).text()
+            : index.text();
     return new Cell(
         arrays.nameOf(array) + "[" + subscript + "]",
         unit,

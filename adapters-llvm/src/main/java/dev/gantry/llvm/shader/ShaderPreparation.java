@@ -1,11 +1,13 @@
 package dev.gantry.llvm.shader;
 
 import dev.gantry.domain.KernelSignature;
+import dev.gantry.llvm.builtins.BuiltinLibrary;
 import dev.gantry.llvm.check.BoundsChecks;
 import dev.gantry.llvm.ir.Attribute;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
+import dev.gantry.llvm.ir.Modifiers;
 import dev.gantry.llvm.stages.Stages;
 import dev.gantry.llvm.transform.BulkMemory;
 import dev.gantry.llvm.transform.ConstantExpansion;
@@ -38,6 +40,12 @@ final class ShaderPreparation {
   }
 
   private void inline() {
+    // The library has fences wherever an atomic function must order other accesses.
+    module.functions().stream()
+        .filter(BuiltinLibrary::isMarked)
+        .flatMap(function -> function.instructions().stream())
+        .filter(instruction -> instruction.opcode().isAtomic())
+        .forEach(Modifiers::relax);
     Inlining.isolate(module, kernel);
     module.functions().stream()
         .filter(function -> !function.isDeclaration() && !function.equals(kernel))
@@ -68,10 +76,13 @@ final class ShaderPreparation {
   private void structure() {
     ConstantExpansion.run(kernel, builder);
     if (stages.options().boundsChecks()) {
-      new BoundsChecks(kernel, signature, builder).insertAfterOptimization();
+      var checks = new BoundsChecks(kernel, signature, builder);
+      checks.insertAfterOptimization();
+      kernel.runPasses("early-cse");
+      checks.simplify();
     }
     NaturalLoops.make(kernel);
-    kernel.runPasses("loop-simplify");
+    kernel.runPasses("loop-simplify,lcssa");
     module.runPasses("globaldce");
     ConstantExpansion.run(kernel, builder);
   }

@@ -11,8 +11,17 @@ layout(constant_id = 4) const uint DYNAMIC_LOCAL_BYTES = 0u;
 layout(constant_id = 5) const uint PADDED = 0u;
 layout(constant_id = 6) const uint FUSED_FMA = 0u;
 layout(constant_id = 7) const uint EXACT_DIVISION = 0u;
-layout(constant_id = 8) const uint LIMITED_LOOPS = 0u;
-layout(constant_id = 9) const uint HALTING_FENCES = 0u;
+layout(constant_id = 8) const uint LAVAPIPE = 0u;
 
-layout(push_constant, std430) uniform Block { uint words[30]; uint64_t overflow; } block;
-layout(buffer_reference, buffer_reference_align = 4, std430) readonly buffer Overflow { uint word; };
+layout(push_constant, std430) uniform Block { uint64_t words[15]; uint64_t overflow; } block;
+layout(buffer_reference, buffer_reference_align = 8, std430) readonly buffer Overflow { uint64_t word; };
+
+// Zero, since the address is aligned, but no driver can tell.
+uint HIDDEN_ZERO = uint(block.overflow) & 1u;
+
+// Older lavapipe goes on computing a loop's values for the work-items that have left it, unless they
+// meet other values after the loop. So each loop has a second exit, with this condition.
+bool NEVER = LAVAPIPE != 0u && HIDDEN_ZERO != 0u;
+
+// Lavapipe counts a fence as a barrier, which must not be in a branch. Its atomics order memory.
+#define FENCE if (LAVAPIPE == 0u) memoryBarrier()

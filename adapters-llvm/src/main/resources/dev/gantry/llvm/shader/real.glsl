@@ -1,7 +1,5 @@
 // Floating-point functions with IEEE's results, where GLSL's own promise less.
 
-float hidden_zero() { return uintBitsToFloat(gl_NumWorkGroups.z >> 31); }
-
 #define REAL_FUNCTIONS(real, to_bits, from_bits, SIGN, WHOLE, FAR)                           \
   real with_sign(real size, real sign) {                                                           \
     return from_bits(to_bits(size) & ~SIGN | to_bits(sign) & SIGN);                                \

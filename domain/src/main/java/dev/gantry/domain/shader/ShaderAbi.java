@@ -51,13 +51,8 @@ public final class ShaderAbi {
     FUSED_FMA,
     /** 1 if the driver's division and square root round correctly. With 0, they are refined. */
     EXACT_DIVISION,
-    /** 1 if the driver may cut loops short, which the shader must then detect and report. */
-    LIMITED_LOOPS,
-    /**
-     * 1 if the driver takes a fence for a barrier, and so lets some work-items pass a later barrier
-     * early. It keeps accesses in order anyway, and the shader leaves fences out.
-     */
-    HALTING_FENCES
+    /** 1 on lavapipe: the shader works around its faults, and reports loops that it cut short. */
+    LAVAPIPE
   }
 
   /** What the block can hold. Each is a 64-bit integer, unless it says otherwise. */

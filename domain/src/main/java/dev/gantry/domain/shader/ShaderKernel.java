@@ -55,7 +55,7 @@ public record ShaderKernel(
   /** Returns the size of the part of the block that push constants have no room for. */
   public int overflowBytes() {
     int end = fields.stream().mapToInt(field -> field.offset() + field.size()).max().orElse(0);
-    return Math.max(Math.ceilDiv(end, Integer.BYTES) * Integer.BYTES - ShaderAbi.DIRECT_BYTES, 0);
+    return Math.max(Math.ceilDiv(end, Long.BYTES) * Long.BYTES - ShaderAbi.DIRECT_BYTES, 0);
   }
 
   /** Refuses this kernel, by feature and line, unless a device has all that it needs. */

@@ -180,8 +180,7 @@ public final class ShaderLaunch {
       case KERNEL -> kernel.index();
       case DYNAMIC_LOCAL_BYTES -> dynamicLocalBytes;
       case PADDED -> covered.equals(range.global()) ? 0 : 1;
-      case LIMITED_LOOPS -> limits.limitedLoops() ? 1 : 0;
-      case HALTING_FENCES -> limits.haltingFences() ? 1 : 0;
+      case LAVAPIPE -> limits.lavapipe() ? 1 : 0;
       case FUSED_FMA -> limits.fusedFma() ? 1 : 0;
       case EXACT_DIVISION -> limits.exactDivision() ? 1 : 0;
     };

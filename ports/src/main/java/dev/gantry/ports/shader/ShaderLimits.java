@@ -10,19 +10,17 @@ import dev.gantry.domain.shader.ShaderAbi;
  * @param maxGroups the most work-groups that one dispatch can have along each axis
  * @param fusedFma see {@link ShaderAbi.Constant#FUSED_FMA}
  * @param exactDivision see {@link ShaderAbi.Constant#EXACT_DIVISION}
- * @param limitedLoops see {@link ShaderAbi.Constant#LIMITED_LOOPS}
- * @param haltingFences see {@link ShaderAbi.Constant#HALTING_FENCES}
+ * @param lavapipe see {@link ShaderAbi.Constant#LAVAPIPE}
  */
 public record ShaderLimits(
     DeviceProperties properties,
     Size maxGroups,
     boolean fusedFma,
     boolean exactDivision,
-    boolean limitedLoops,
-    boolean haltingFences) {
-  /** Describes a device that runs every loop to its end, and has sound fences. */
+    boolean lavapipe) {
+  /** Describes a device other than lavapipe. */
   public ShaderLimits(
       DeviceProperties properties, Size maxGroups, boolean fusedFma, boolean exactDivision) {
-    this(properties, maxGroups, fusedFma, exactDivision, false, false);
+    this(properties, maxGroups, fusedFma, exactDivision, false);
   }
 }

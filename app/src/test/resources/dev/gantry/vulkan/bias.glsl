@@ -1,0 +1,1 @@
+const float BIAS = 100;
