@@ -1,9 +1,11 @@
 package dev.gantry.cuda;
 
+import static java.util.stream.Collectors.joining;
 import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_NOT_FOUND;
 import static org.bytedeco.cuda.global.cudart.cuModuleGetGlobal;
 import static org.bytedeco.cuda.global.cudart.cuModuleUnload;
 
+import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Range;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.bytedeco.cuda.cudart.CUmod_st;
 import org.bytedeco.javacpp.SizeTPointer;
 
@@ -64,10 +67,7 @@ final class CudaCode implements DeviceModule {
                   context.call(
                       () ->
                           cuModuleGetGlobal(
-                              address,
-                              new SizeTPointer(answer),
-                              handle,
-                              PtxAbi.identifierOf(name)));
+                              address, new SizeTPointer(answer), handle, symbolOf(name)));
               if (result != CUDA_ERROR_NOT_FOUND) {
                 context.check("find the variable '" + name + "'", result);
               }
@@ -90,5 +90,15 @@ final class CudaCode implements DeviceModule {
     return known != null
         ? known
         : used.computeIfAbsent(kernel.name(), _ -> new CudaKernel(session, handle, kernel));
+  }
+
+  /** C++ mangles the name of a variable that is in a namespace. */
+  private static String symbolOf(String variable) {
+    return PtxAbi.identifierOf(
+        variable.contains("::")
+            ? Stream.of(variable.split("::", -1))
+                .map(part -> Bytes.utf8(part).size() + part)
+                .collect(joining("", "_ZN", "E"))
+            : variable);
   }
 }

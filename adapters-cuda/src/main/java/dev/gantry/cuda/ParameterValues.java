@@ -75,7 +75,7 @@ final class ParameterValues {
   private static long aligned(KernelSignature kernel, Parameter parameter, long address) {
     int alignment =
         parameter.type().scalar().isPresent()
-            ? Math.min(parameter.type().size(), WIDEST_ACCESS)
+            ? Math.min(Integer.lowestOneBit(parameter.type().size()), WIDEST_ACCESS)
             : 1;
     if (address % alignment != 0) {
       throw kernel.refuse(

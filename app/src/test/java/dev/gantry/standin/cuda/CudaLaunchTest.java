@@ -109,21 +109,27 @@ final class CudaLaunchTest extends OnStandInCuda {
   }
 
   @Test
-  void aCudaTemplateShufflesAndVotesWithinItsWarp() {
+  void cudaCKeepsItsTemplatesWarpsNamespacesAndPackedVectors() {
     Source ptx =
         ptxOf(
             DEFAULTS.withInstance("total<int>"),
             Source.cuda(
                 """
-                template <class T> __global__ void total(T *out) {
+                namespace warps { __device__ int seen; }
+                template <class T> __global__ void total(T *out, float3 *packed) {
                   T sum = threadIdx.x;
                   for (int gap = 16; gap > 0; gap /= 2) sum += __shfl_down_sync(~0u, sum, gap);
                   sum += 10000 * __popc(__ballot_sync(~0u, threadIdx.x > 40));
-                  if (threadIdx.x % 32 == 0) out[threadIdx.x / 32] = sum;
+                  if (threadIdx.x % 32 == 0) out[threadIdx.x / 32] = sum, atomicAdd(&warps::seen, (int)packed->z);
                 }
                 """));
     Buffer out = cuda().allocate(ScalarType.INT, 2);
-    cuda().build(ptx).kernel("total<int>").run(Range.grid(1).withBlock(64), out);
+    Program program = cuda().build(ptx);
+    Buffer packed = cuda().copyOf(new float[] {0, 1, 2, 3, 4, 5, 6});
+    for (int start = 1; start <= 3; start++) {
+      program.kernel("total<int>").run(Range.grid(1).withBlock(64), out, packed.slice(start, 3));
+    }
+    assertThat(program.global("warps::seen").toIntArray()).containsExactly(2 * (3 + 4 + 5));
     assertThat(out.toIntArray()).containsExactly(496, 231_520);
   }
 

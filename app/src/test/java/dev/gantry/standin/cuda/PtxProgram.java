@@ -46,7 +46,7 @@ final class PtxProgram {
     this.memory = memory;
     String text = source.replaceAll("//.*", "");
     List<MatchResult> outside =
-        DECLARATION.matcher(FUNCTION.matcher(text).replaceAll("")).results().toList();
+        DECLARATION.matcher(FUNCTION.matcher(text).replaceAll(";")).results().toList();
     outside.forEach(this::declare);
     outside.stream().filter(variable -> variable.group(7) != null).forEach(this::initialize);
     List<MatchResult> defined =
