@@ -21,7 +21,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** The time from OpenCL C source to the first result on the CPU device, in a warm process. */
+/** The time from source to the first result on the CPU device, in a warm process. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
@@ -56,6 +56,11 @@ public class LatencyBenchmark {
   }
 
   @Benchmark
+  public float[] newCudaSource() {
+    return firstResult(gantry, Source.cuda(LatencyKernels.unseenInCuda()));
+  }
+
+  @Benchmark
   public float[] fromTheDiskCache(Stored stored) {
     return firstResult(stored.fresh, stored.source);
   }
@@ -76,8 +81,12 @@ public class LatencyBenchmark {
   }
 
   private static float[] firstResult(Gantry gantry, String source) {
+    return firstResult(gantry, Source.openCl(source));
+  }
+
+  private static float[] firstResult(Gantry gantry, Source source) {
     Device cpu = gantry.device("cpu");
-    try (Program program = cpu.build(Source.openCl(source));
+    try (Program program = cpu.build(source);
         Buffer x = cpu.allocate(ScalarType.FLOAT, LatencyKernels.SIZE);
         Buffer y = cpu.allocate(ScalarType.FLOAT, LatencyKernels.SIZE)) {
       program.kernel("k0").run(Range.of(LatencyKernels.SIZE), 2f, x, y, LatencyKernels.SIZE);

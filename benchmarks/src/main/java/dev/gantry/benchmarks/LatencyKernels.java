@@ -30,4 +30,12 @@ final class LatencyKernels {
     }
     return source.toString();
   }
+
+  /** Returns the smallest of those as CUDA C. */
+  static String unseenInCuda() {
+    return unseen(1, 0)
+        .replace("global ", "")
+        .replace("kernel ", "__global__ ")
+        .replace("get_global_id(0)", "blockIdx.x * blockDim.x + threadIdx.x");
+  }
 }

@@ -29,6 +29,10 @@ public final class GenerateResources {
   private static final Pattern DECLARED_NAME =
       Pattern.compile("(?m)^[^#/(\\n]*\\b__ovld\\b[^(\\n]*?(\\w+)\\(");
 
+  /** Code, the library's stamp, and the headers, of which C++'s have no extension. */
+  private static final String PART_OF_BUILD =
+      ".*\\.(class|jar|sha256|h|glsl|properties)|.*[/\\\\]llvm[/\\\\]cuda[/\\\\]\\w+";
+
   private GenerateResources() {}
 
   /** Takes the folder of the library's sources, and the folder of this module's classes. */
@@ -58,8 +62,7 @@ public final class GenerateResources {
         Stream.of(GenerateResources.class, Step.class, Image.class)
             .map(Resources::originOf)
             .toList();
-    Files.writeString(
-        classes.resolve(Fingerprints.BUILD_RESOURCE), digest(code, ".*\\.(class|jar|sha256)"));
+    Files.writeString(classes.resolve(Fingerprints.BUILD_RESOURCE), digest(code, PART_OF_BUILD));
   }
 
   /** Compiled units are kept between builds, so that only the sources that changed cost time. */
