@@ -4,15 +4,13 @@ import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.Image;
-import dev.gantry.domain.binary.Damage;
 import dev.gantry.domain.shader.ShaderAbi;
-import java.nio.ByteBuffer;
+import dev.gantry.domain.shader.Spirv;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 
 /** Readies SPIR-V for SPIRV-Cross, or refuses what Metal cannot do. */
 final class SpirvInput {
-  private static final int HEADER_BYTES = 20;
-  private static final int CAPABILITY = 17;
-  private static final int FLOAT_TYPE = 22;
   private static final int DECORATE = 71;
   private static final int NO_CONTRACTION = 42;
   private static final int KERNEL_CAPABILITY = 6;
@@ -24,45 +22,28 @@ final class SpirvInput {
    * Drops the marks that forbid contraction, which a pragma does for the whole file. SPIRV-Cross
    * would make each marked operation an unoptimised call, which loses the sign of a zero product.
    */
-  static Bytes prepare(Image spirv) {
-    return Damage.guard(
-        spirv.name(),
-        "SPIR-V module",
-        () -> {
-          ByteBuffer module = spirv.content().buffer();
-          ByteBuffer kept = ByteBuffer.allocate(module.limit()).put(module.slice(0, HEADER_BYTES));
-          int at = HEADER_BYTES;
-          while (at < module.limit()) {
-            ByteBuffer instruction =
-                module
-                    .slice(at, module.getChar(at + Short.BYTES) * Integer.BYTES)
-                    .order(module.order());
-            at += instruction.limit();
-            if (isKept(instruction, spirv.name())) {
-              kept.put(instruction);
-            }
-          }
-          return Bytes.copyOf(kept.array()).slice(0, kept.position());
-        });
-  }
-
-  private static boolean isKept(ByteBuffer instruction, String file) {
-    int opcode = instruction.getChar(0);
-    if (opcode == CAPABILITY && instruction.getInt(4) == KERNEL_CAPABILITY) {
+  static Bytes prepare(Image image) {
+    Spirv module = Spirv.read(image);
+    if (module.instructions().contains(Spirv.Op.of(Spirv.CAPABILITY, KERNEL_CAPABILITY))) {
       throw ErrorCode.UNSUPPORTED.error(
-          file + " is SPIR-V for OpenCL; build its source for the target metal");
+          image.name() + " is SPIR-V for OpenCL; build its source for the target metal");
     }
-    if (opcode == CAPABILITY && instruction.getInt(4) == LONG_ATOMICS_CAPABILITY) {
-      throw lacking(file, ShaderAbi.Feature.GLOBAL_LONG_ATOMICS);
+    if (module.instructions().contains(Spirv.Op.of(Spirv.CAPABILITY, LONG_ATOMICS_CAPABILITY))) {
+      throw lacking(image, "64-bit atomics");
     }
-    if (opcode == FLOAT_TYPE && instruction.getInt(8) == Double.SIZE) {
-      throw lacking(file, ShaderAbi.Feature.DOUBLES);
+    if (module.all(Spirv.TYPE_FLOAT).stream().anyMatch(type -> hasSecond(type, Double.SIZE))) {
+      throw lacking(image, ShaderAbi.Feature.DOUBLES.description());
     }
-    return opcode != DECORATE || instruction.getInt(8) != NO_CONTRACTION;
+    module.instructions().removeIf(op -> op.code() == DECORATE && hasSecond(op, NO_CONTRACTION));
+    return Bytes.copyOf(MemorySegment.ofArray(module.words()).toArray(ValueLayout.JAVA_BYTE));
   }
 
-  private static GantryException lacking(String file, ShaderAbi.Feature feature) {
+  private static boolean hasSecond(Spirv.Op op, int operand) {
+    return op.operands().size() > 1 && op.operand(1) == operand;
+  }
+
+  private static GantryException lacking(Image image, String feature) {
     return ErrorCode.UNSUPPORTED.error(
-        file + " uses " + feature.description() + ", which Metal does not have");
+        image.name() + " uses " + feature + ", which Metal does not have");
   }
 }

@@ -6,6 +6,7 @@ import static org.lwjgl.util.spvc.Spv.SpvExecutionModeDenormPreserve;
 import static org.lwjgl.util.spvc.Spv.SpvExecutionModeSignedZeroInfNanPreserve;
 import static org.lwjgl.vulkan.VK12.VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL;
 
+import dev.gantry.domain.shader.Spirv;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Properties;
 
 /** Asks a driver to keep signed zeros, infinities, NaN and subnormal numbers, as far as it can. */

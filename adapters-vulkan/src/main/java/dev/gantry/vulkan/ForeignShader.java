@@ -13,6 +13,7 @@ import dev.gantry.domain.Parameter;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Size;
 import dev.gantry.domain.shader.ShaderStatus;
+import dev.gantry.domain.shader.Spirv;
 import dev.gantry.ports.Argument;
 import dev.gantry.ports.DeviceLaunch;
 import dev.gantry.ports.DeviceMemory;

@@ -9,6 +9,7 @@ import dev.gantry.domain.MemoryKind;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.domain.shader.ShaderKernel;
+import dev.gantry.domain.shader.Spirv;
 import dev.gantry.ports.Argument;
 import dev.gantry.ports.DeviceLaunch;
 import dev.gantry.ports.DeviceMemory;

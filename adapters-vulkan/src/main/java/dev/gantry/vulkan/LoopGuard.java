@@ -35,7 +35,8 @@ import static org.lwjgl.util.spvc.Spv.SpvStorageClassStorageBuffer;
 import static org.lwjgl.util.spvc.Spv.SpvStorageClassUniform;
 import static org.lwjgl.vulkan.VK10.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 
-import dev.gantry.vulkan.Spirv.Op;
+import dev.gantry.domain.shader.Spirv;
+import dev.gantry.domain.shader.Spirv.Op;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -20,6 +20,7 @@ import static org.lwjgl.vulkan.VK10.vkGetPipelineCacheData;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.Size;
+import dev.gantry.domain.shader.Spirv;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

@@ -69,6 +69,7 @@ import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Size;
+import dev.gantry.domain.shader.Spirv;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

@@ -22,6 +22,7 @@ import static org.lwjgl.vulkan.VK13.VK_API_VERSION_1_3;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.binary.Damage;
+import dev.gantry.domain.shader.Spirv;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;

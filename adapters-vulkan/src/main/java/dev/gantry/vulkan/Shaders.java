@@ -2,6 +2,7 @@ package dev.gantry.vulkan;
 
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Image;
+import dev.gantry.domain.shader.Spirv;
 import dev.gantry.ports.Cache;
 
 /** What a device's modules need to be checked, compiled and run. */

@@ -75,7 +75,10 @@ final class MetalDeviceTest extends OnCpu {
   @Test
   void constantsAndArgumentsBeyondTheBlockAreResident() {
     Buffer out = metal().allocate(ScalarType.LONG, 1);
-    build(CORNERS).kernel("far").run(Range.of(1), out, LongStream.range(0, 16).toArray(), 2);
+    metal()
+        .build(compiler().bundle(List.of(), DEFAULTS, mslOf(CORNERS)).toSource())
+        .kernel("far")
+        .run(Range.of(1), out, LongStream.range(0, 16).toArray(), 2);
     assertThat(out.toLongArray()).containsExactly(120 + 300);
   }
 
@@ -158,7 +161,10 @@ final class MetalDeviceTest extends OnCpu {
   }
 
   private Program build(Source source) {
-    return metal()
-        .build(compiler().compile(Target.METAL, ImageKind.MSL, DEFAULTS, source).toSource());
+    return metal().build(mslOf(source));
+  }
+
+  private static Source mslOf(Source source) {
+    return compiler().compile(Target.METAL, ImageKind.MSL, DEFAULTS, source).toSource();
   }
 }

@@ -30,7 +30,7 @@ final class MslTest extends OnCpu {
   void spirvThatIsDamagedOrForOpenClIsRefused() {
     Bytes whole = spirvOf(Target.METAL, "kernel void k(global int *v) { *v = 1; }").content();
     assertFails(
-        ErrorCode.BAD_FILE, () -> translate(Source.of("cut.spv", whole.slice(0, 30))), "cut.spv");
+        ErrorCode.BAD_FILE, () -> translate(Source.of("cut.spv", whole.slice(0, 24))), "cut.spv");
     assertFails(
         ErrorCode.COMPILE_FAILED,
         () -> translate(Source.of("open.spv", whole.slice(0, whole.size() - 4))),

@@ -6,6 +6,7 @@ import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.SourceFormats;
+import dev.gantry.domain.Target;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -134,10 +135,13 @@ public final class OffloadBinary {
         image.size() > 0 && number < KINDS.size() && number != KINDS.indexOf(ImageKind.OBJECT)
             ? KINDS.get(number)
             : UNKNOWN;
-    boolean ptx =
-        declared.equals(UNKNOWN) && properties.getOrDefault("triple", "").startsWith("nvptx");
+    String triple = properties.getOrDefault("triple", "");
+    ImageKind text =
+        triple.startsWith("nvptx")
+            ? ImageKind.PTX
+            : triple.equals(Target.METAL.triple()) ? ImageKind.MSL : UNKNOWN;
     return new Bundle.Entry(
-        SourceFormats.binaryKindOf(image).orElse(ptx ? ImageKind.PTX : declared),
+        SourceFormats.binaryKindOf(image).orElse(declared.equals(UNKNOWN) ? text : declared),
         image,
         properties);
   }

@@ -1,4 +1,4 @@
-package dev.gantry.vulkan;
+package dev.gantry.domain.shader;
 
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Image;
@@ -13,28 +13,28 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** A SPIR-V module as a list of instructions, which can be added to. */
-final class Spirv {
-  static final int EXTENSION = 10;
-  static final int ENTRY_POINT = 15;
-  static final int EXECUTION_MODE = 16;
-  static final int CAPABILITY = 17;
-  static final int TYPE_FLOAT = 22;
-  static final int FUNCTION = 54;
+public final class Spirv {
+  public static final int EXTENSION = 10;
+  public static final int ENTRY_POINT = 15;
+  public static final int EXECUTION_MODE = 16;
+  public static final int CAPABILITY = 17;
+  public static final int TYPE_FLOAT = 22;
+  public static final int FUNCTION = 54;
 
   private static final int HEADER_WORDS = 5;
   private static final int BOUND = 3;
 
   /** An instruction. */
-  record Op(int code, List<Integer> operands) {
-    static Op of(int code, int... operands) {
+  public record Op(int code, List<Integer> operands) {
+    public static Op of(int code, int... operands) {
       return new Op(code, IntStream.of(operands).boxed().toList());
     }
 
-    int operand(int index) {
+    public int operand(int index) {
       return operands.get(index);
     }
 
-    Op with(int index, int operand) {
+    public Op with(int index, int operand) {
       List<Integer> changed = new ArrayList<>(operands);
       if (index == changed.size()) {
         changed.add(operand);
@@ -45,7 +45,7 @@ final class Spirv {
     }
 
     /** Reads the string that starts at an operand. */
-    String text(int index) {
+    public String text(int index) {
       ByteBuffer bytes =
           ByteBuffer.allocate(operands.size() * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
       operands.forEach(bytes::putInt);
@@ -67,36 +67,36 @@ final class Spirv {
     }
   }
 
-  static Spirv read(Image image) {
+  public static Spirv read(Image image) {
     return Damage.guard(
         image.name(), "SPIR-V module", () -> new Spirv(image.content().buffer().asIntBuffer()));
   }
 
   /** Returns the minor part of its version, which is 1.0 or later. */
-  int minorVersion() {
+  public int minorVersion() {
     return header[1] >> Byte.SIZE & 0xff;
   }
 
   /** Returns the instructions themselves, for reading and editing. */
-  List<Op> instructions() {
+  public List<Op> instructions() {
     return instructions;
   }
 
-  List<Op> all(int code) {
+  public List<Op> all(int code) {
     return instructions.stream().filter(op -> op.code == code).toList();
   }
 
-  int newId() {
+  public int newId() {
     return header[BOUND]++;
   }
 
   /** Adds instructions before the first that passes a test. */
-  void insertBefore(Predicate<Op> first, Op... added) {
+  public void insertBefore(Predicate<Op> first, Op... added) {
     instructions.addAll(
         (int) instructions.stream().takeWhile(first.negate()).count(), List.of(added));
   }
 
-  int[] words() {
+  public int[] words() {
     IntStream.Builder words = IntStream.builder();
     IntStream.of(header).forEach(words);
     for (Op op : instructions) {
