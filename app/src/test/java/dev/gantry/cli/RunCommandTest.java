@@ -91,7 +91,7 @@ final class RunCommandTest {
           n=4     | n=4 --local 2,2 | 2 | 2 dimension(s)
           n=4     | n=4 --kernel k  | 2 | its kernels are saxpy
           n=4     | n=4 --frobnicate | 2 | --frobnicate
-          n=4     | n=4 -Dint=(     | 3 | saxpy.cl:2:
+          n=4     | n=4 -Dsaxpy=(   | 3 | saxpy.cl:2:
           n=4     | n=4 --device cpu:1 | 4 | 'cpu:1' is not available
           """,
       quoteCharacter = '"')
