@@ -358,7 +358,7 @@
               <fork>true</fork>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <arg>-Xlint:all,-processing,-restricted,-serial,-try,-classfile,-path,-exports,-requires-automatic,-requires-transitive-automatic</arg>
+                <arg>-Xlint:all,-processing,-restricted,-serial,-try,-classfile,-path,-exports,-missing-explicit-ctor,-requires-automatic,-requires-transitive-automatic</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-J-XX:TieredStopAtLevel=1</arg>

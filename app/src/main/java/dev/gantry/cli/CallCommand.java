@@ -1,6 +1,5 @@
 package dev.gantry.cli;
 
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.gantry.Buffer;
