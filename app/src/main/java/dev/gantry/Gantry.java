@@ -149,8 +149,8 @@ public final class Gantry implements AutoCloseable {
   }
 
   /**
-   * Lists the devices of every back end, and says why for those that are unavailable. A back end
-   * that could not be loaded is listed as an unavailable device, under its name.
+   * Lists the CPU and then the other devices by id, and says why for those that are unavailable. A
+   * back end that could not be loaded is listed as an unavailable device, under its name.
    */
   public List<DeviceInfo> devices() {
     return lifetime.use(runtimes::devices);

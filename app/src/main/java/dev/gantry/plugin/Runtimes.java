@@ -8,10 +8,11 @@ import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.ports.DeviceRuntime;
 import dev.gantry.ports.DeviceSession;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The device runtimes of all back ends, by id. One that throws counts as unavailable. */
@@ -19,7 +20,10 @@ public final class Runtimes {
   /** A device that has been opened. */
   public record Opened(DeviceInfo info, DeviceSession session) {}
 
-  private final Map<String, DeviceRuntime> byId = new LinkedHashMap<>();
+  private final Map<String, DeviceRuntime> byId =
+      new TreeMap<>(
+          Comparator.comparing((String id) -> !id.equals("cpu"))
+              .thenComparing(Comparator.naturalOrder()));
   private final Plugins plugins;
 
   @Inject
@@ -43,7 +47,7 @@ public final class Runtimes {
     }
   }
 
-  /** Lists every device, and then every back end that could not be loaded. */
+  /** Lists the CPU, the other devices by id, and then every back end that could not be loaded. */
   public List<DeviceInfo> devices() {
     return Stream.concat(
             byId.entrySet().stream()

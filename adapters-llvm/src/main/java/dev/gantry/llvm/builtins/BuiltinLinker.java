@@ -16,7 +16,6 @@ public final class BuiltinLinker {
   public static void link(IrModule module, Target target) {
     forgetEvents(module);
     BuiltinLibrary.linkInto(module, target.pointerBits());
-    SpaceQueries.answer(module);
   }
 
   /**

@@ -83,6 +83,7 @@ public final class LinkTask implements WorkerTask {
     if (BuiltinLibrary.isLinkedFor(target)) {
       forTarget.forEach(module -> BuiltinLibrary.declareNeedsOf(module, merged));
       BuiltinLinker.link(merged, target);
+      SpaceQueries.answer(merged);
     }
     GroupFunctions.link(merged, target);
     IrModule program = target.isGpu() ? AddressSpaces.forGpu(merged, target) : merged;

@@ -1,6 +1,8 @@
-package dev.gantry.llvm.builtins;
+package dev.gantry.llvm.link;
 
 import dev.gantry.llvm.analysis.Use;
+import dev.gantry.llvm.builtins.BuiltinLibrary;
+import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.Attribute;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Comparison;

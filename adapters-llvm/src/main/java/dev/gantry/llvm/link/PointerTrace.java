@@ -1,9 +1,10 @@
-package dev.gantry.llvm.builtins;
+package dev.gantry.llvm.link;
 
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.llvm.analysis.Address;
 import dev.gantry.llvm.analysis.Use;
+import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
