@@ -107,6 +107,17 @@ final class VulkanTest extends OnCpu {
     assertThat(whole.toIntArray()).endsWith(1);
   }
 
+  @Test
+  void aTrapFailsTheLaunch() {
+    Kernel kernel =
+        build(DEFAULTS, "kernel void k() {\n if (get_global_id(1) == 7) __builtin_trap(); }");
+    assertFails(
+        ErrorCode.KERNEL_FAILED,
+        () -> kernel.run(Range.of(1, 5).withOffset(1L << 40, 3)),
+        ":2",
+        "(" + (1L << 40) + ", 7)");
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aLongLoopGivesTheRightResultOrAnError(boolean checked) {

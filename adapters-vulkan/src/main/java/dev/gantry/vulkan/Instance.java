@@ -12,7 +12,6 @@ import static org.lwjgl.vulkan.VK10.vkEnumerateInstanceExtensionProperties;
 import static org.lwjgl.vulkan.VK10.vkEnumeratePhysicalDevices;
 import static org.lwjgl.vulkan.VK13.VK_API_VERSION_1_3;
 
-import dev.gantry.domain.ErrorCode;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -73,24 +72,12 @@ final class Instance {
         throw Validation.missing();
       }
       Calls.check(result, "vkCreateInstance");
-      return Optional.of(wrap(handle.get(0), info));
+      var instance = new VkInstance(handle.get(0), info);
+      if (Validation.isOn()) {
+        Validation.listenTo(instance);
+      }
+      return Optional.of(instance);
     }
-  }
-
-  private static VkInstance wrap(long handle, VkInstanceCreateInfo info) {
-    VkInstance instance;
-    try {
-      instance = new VkInstance(handle, info);
-    } catch (OutOfMemoryError e) {
-      throw ErrorCode.DEVICE_UNAVAILABLE.error(
-          "the application started LWJGL with a stack too small for this driver's extensions; set"
-              + " the system property org.lwjgl.system.stackSize to 512 before it does",
-          e);
-    }
-    if (Validation.isOn()) {
-      Validation.listenTo(instance);
-    }
-    return instance;
   }
 
   private static List<PhysicalDevice> devicesOf(VkInstance instance) {

@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 final class Code {
   private static final int NAMES_PER_LINE = 16;
 
+  /** Lavapipe ignores the conditions beyond a depth of 80. */
+  private static final int MAX_DEPTH = 72;
+
   private final boolean exact;
   private final Map<String, List<String>> variablesByType = new TreeMap<>();
   private final StringBuilder prologue = new StringBuilder();
@@ -135,6 +138,9 @@ final class Code {
   }
 
   private void block(String head, Runnable content) {
+    if (depth > MAX_DEPTH) {
+      throw new Untranslatable("loops and branches that nest over " + MAX_DEPTH + " deep");
+    }
     line(head + " {");
     depth++;
     content.run();

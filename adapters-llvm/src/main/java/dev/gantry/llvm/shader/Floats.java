@@ -82,10 +82,10 @@ record Floats(Code code, Integers integers, boolean relaxed, boolean hasDoubles)
   Scalar fromInteger(Scalar value, Form to, boolean signed) {
     requireNarrow(value.form());
     Form direct = to.floating() ? to : Form.FLOAT;
-    return converted(
+    Scalar result =
         code.call(
-            direct, direct.glsl(), signed ? integers.signed(value) : Integers.unsigned(value)),
-        to);
+            direct, direct.glsl(), signed ? integers.signed(value) : Integers.unsigned(value));
+    return converted(relaxed || value.form().bits() < direct.bits() ? result : hidden(result), to);
   }
 
   /** Takes the name without {@code llvm.}, and returns nothing for one that is not of this kind. */
@@ -171,6 +171,12 @@ record Floats(Code code, Integers integers, boolean relaxed, boolean hasDoubles)
     return !relaxed && wide.equals(wide.form().constant(0))
         ? code.call(wide.form(), wide.form().glsl(), "HIDDEN_ZERO")
         : wide;
+  }
+
+  /** Mesa skips a rounding between two conversions, if it can see that they follow each other. */
+  private Scalar hidden(Scalar value) {
+    Scalar bits = integers.bitsOf(value);
+    return integers.reinterpret(code.let(bits.form(), bits + " | HIDDEN_ZERO"), value.form());
   }
 
   private Scalar widened(Scalar value) {

@@ -13,6 +13,7 @@ import dev.gantry.domain.Target;
 import dev.gantry.domain.TargetInfo;
 import dev.gantry.domain.codec.Decoder;
 import dev.gantry.domain.codec.Encoder;
+import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.llvm.toolchain.Fingerprints;
 import dev.gantry.llvm.toolchain.Toolchain;
 import dev.gantry.llvm.worker.CompileWorkers;
@@ -108,6 +109,9 @@ public final class LlvmTargets implements TargetCatalog {
 
   @Override
   public Optional<TargetInfo> describe(Target target) {
+    if (ShaderAbi.isFor(target)) {
+      return Optional.of(new TargetInfo(target, 0, List.of(), List.of(), List.of()));
+    }
     if (target.family() == Target.Family.OTHER || target.family() == Target.Family.PORTABLE) {
       return Optional.empty();
     }

@@ -8,7 +8,5 @@ public final class Lwjgl {
   public static void configure() {
     // The default back end uses Unsafe, of which the JVM warns.
     System.getProperties().putIfAbsent("org.lwjgl.system.memoryBackend", "ffm");
-    // In KiB. LWJGL lists a driver's extensions on this stack, at 260 bytes each.
-    System.getProperties().putIfAbsent("org.lwjgl.system.stackSize", "512");
   }
 }
