@@ -27,14 +27,16 @@ import java.util.Map;
 final class Failures {
   private static final String ALIVE = "alive";
 
+  private record Sized(GlobalVariable label, Scalar size) {}
+
   private final Code code;
   private final Values values;
   private final LaunchFields fields;
   private final Places places;
   private final boolean possible;
 
-  /** By object, the sizes that need no noting, which would cost in every turn of a loop. */
-  private final Map<Scalar, Scalar> fixedSizes = new LinkedHashMap<>();
+  /** The numbers of the objects whose size needs no noting, which costs in each turn of a loop. */
+  private final Map<Sized, Scalar> fixedSizes = new LinkedHashMap<>();
 
   private final List<ShaderKernel.Site> sites = new ArrayList<>();
   private final List<ShaderKernel.MemoryObject> objects = new ArrayList<>();
@@ -72,25 +74,19 @@ final class Failures {
             values.scalar(check.address()) + " - " + values.scalar(check.bounds().base()));
     Scalar starts =
         code.let(
-            Form.LONG,
-            size
-                + " < "
-                + check.bytes()
-                + "ul ? 0ul : "
-                + size
-                + " - "
-                + (check.bytes() - 1)
-                + "ul");
+            Form.LONG, "%1$s < %2$sul ? 0ul : %1$s - %2$sul + 1ul".formatted(size, check.bytes()));
     Scalar fits = code.let(Form.BOOL, offset + " < " + starts);
-    Scalar label = values.scalar(check.bounds().label());
-    note("failed", "uint(" + values.scalar(check.site()) + ") | uint(" + label + ") << 16");
     Value extent = check.bounds().size();
-    if (check.bounds().label().isConstant()
+    Scalar object = values.scalar(check.bounds().label());
+    if (check.bounds().label() instanceof GlobalVariable label
         && (extent.isConstant() || Marker.ARGUMENT_SIZE.marks(extent))) {
-      fixedSizes.put(label, size);
+      object =
+          fixedSizes.computeIfAbsent(
+              new Sized(label, size), _ -> addObject(Texts.contentOf(label)));
     } else {
       note("failedSize", size);
     }
+    note("failed", "uint(" + values.scalar(check.site()) + ") | uint(" + object + ") << 16");
     note("failedOffset", offset);
     code.assign(ALIVE, ALIVE + " && " + fits);
   }
@@ -139,8 +135,9 @@ final class Failures {
         "!" + ALIVE,
         () -> {
           fixedSizes.forEach(
-              (label, size) ->
-                  code.line("if (failed >> 16 == uint(" + label + ")) failedSize = " + size + ";"));
+              (sized, object) ->
+                  code.line(
+                      "if (failed >> 16 == %s) failedSize = %s;".formatted(object, sized.size)));
           Scalar at = code.let(Form.INT, "0u");
           code.loop(() -> writeWord(at));
         });
@@ -168,15 +165,8 @@ final class Failures {
           Scalar count = code.let(Form.INT, "0u");
           code.line("do " + count + "++; while (" + count + " < " + turns + ");");
           code.line(
-              "if ("
-                  + count
-                  + " != "
-                  + turns
-                  + ") { "
-                  + ALIVE
-                  + " = false; failed = "
-                  + sites.size()
-                  + "u; }");
+              "if (%s != %s) { %s = false; failed = %su; }"
+                  .formatted(count, turns, ALIVE, sites.size()));
         });
   }
 
@@ -185,30 +175,17 @@ final class Failures {
     for (ShaderStatus field : ShaderStatus.values()) {
       Scalar whole = code.call(Form.LONG, "uint64_t", valueOf(field));
       for (int half = 0; half < 2; half++) {
+        int offset = field.offset() + half * Integer.BYTES;
         code.line(
-            "if ("
-                + at
-                + " == "
-                + (field.offset() + half * Integer.BYTES)
-                + "u) "
-                + word
-                + " = unpackUint2x32("
-                + whole
-                + ")["
-                + half
-                + "];");
+            "if (%s == %su) %s = unpackUint2x32(%s)[%s];".formatted(at, offset, word, whole, half));
       }
     }
     Scalar address = code.let(Form.LONG, fields.whole(ShaderAbi.Fact.STATUS, 0) + " + " + at);
     String place = places.onDevice(address, "uint", Integer.BYTES, "volatile");
     code.line("if (LAVAPIPE != 0u) " + place + " = " + word + ";");
     code.line("else if (atomicCompSwap(" + place + ", 0u, " + word + ") != 0u) break;");
-    code.line(
-        "if (("
-            + at
-            + " += 4u) == "
-            + ShaderStatus.values().length * Long.BYTES
-            + "u + HIDDEN_ZERO) break;");
+    int end = ShaderStatus.values().length * Long.BYTES;
+    code.line("if ((%s += 4u) == %su + HIDDEN_ZERO) break;".formatted(at, end));
   }
 
   private String valueOf(ShaderStatus field) {
@@ -236,9 +213,7 @@ final class Failures {
   private void number(GlobalVariable variable) {
     String text = Texts.contentOf(variable);
     if (Character.isDigit(text.charAt(0))) {
-      ObjectLabel label = ObjectLabel.parse(text);
-      values.define(variable, List.of(Form.LONG.constant(objects.size())));
-      objects.add(new ShaderKernel.MemoryObject(label.description(), label.elementSize()));
+      values.define(variable, List.of(addObject(text)));
     } else {
       AccessSite site = AccessSite.parse(text);
       sites.add(
@@ -247,5 +222,11 @@ final class Failures {
               site.lines().getFirst()));
       values.define(variable, List.of(Form.LONG.constant(sites.size())));
     }
+  }
+
+  private Scalar addObject(String text) {
+    ObjectLabel label = ObjectLabel.parse(text);
+    objects.add(new ShaderKernel.MemoryObject(label.description(), label.elementSize()));
+    return Form.LONG.constant(objects.size() - 1);
   }
 }

@@ -10,7 +10,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The record that the first work-item to fail leaves in device memory: 64-bit words, in order. */
+/** The record that a work-item which fails leaves in device memory: 64-bit words, in order. */
 public enum ShaderStatus {
   /** 1 more than the index in {@link ShaderKernel#sites}, or 0 if nothing has failed. */
   SITE,
