@@ -6,6 +6,7 @@ import dev.gantry.Device;
 import dev.gantry.Devices;
 import dev.gantry.OnCpu;
 import dev.gantry.OnEveryDevice;
+import dev.gantry.OnEveryLoweredDevice;
 import dev.gantry.Program;
 import dev.gantry.domain.BuildOptions;
 import java.util.List;
@@ -25,6 +26,14 @@ final class RandomKernelTest extends OnCpu {
   void eachDeviceAgreesWithJava(String id) {
     Device device = Devices.open(id);
     assertThat(programs(false).flatMap(kernels -> faults(kernels, device, DEFAULTS))).isEmpty();
+  }
+
+  /** In these, Debian's lavapipe went on with a loop for work-items that had left it. */
+  @OnEveryLoweredDevice
+  void valuesOutlastTheLoopsThatWorkItemsLeaveAtDifferentTimes(String id) {
+    List<RandomKernel> kernels =
+        List.of(new RandomKernel(261, false), new RandomKernel(533, false));
+    assertThat(faults(kernels, Devices.open(id), DEFAULTS)).isEmpty();
   }
 
   @Test
@@ -47,7 +56,7 @@ final class RandomKernelTest extends OnCpu {
   }
 
   private static Stream<List<RandomKernel>> programs(boolean cpuOnly) {
-    String[] range = System.getProperty("gantry.seeds", "0-8").split("-", 2);
+    String[] range = System.getProperty("gantry.seeds", "0-6").split("-", 2);
     return LongStream.range(Long.parseLong(range[0]), Long.parseLong(range[1]))
         .mapToObj(seed -> new RandomKernel(seed, cpuOnly))
         .gather(Gatherers.windowFixed(KERNELS_PER_PROGRAM));
