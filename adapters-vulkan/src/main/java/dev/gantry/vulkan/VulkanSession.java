@@ -8,10 +8,10 @@ import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.MemoryKind;
 import dev.gantry.domain.Target;
-import dev.gantry.domain.Variant;
 import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.domain.shader.ShaderKernel;
 import dev.gantry.domain.shader.ShaderNotes;
+import dev.gantry.domain.shader.ShaderVariant;
 import dev.gantry.ports.Cache;
 import dev.gantry.ports.Command;
 import dev.gantry.ports.DeviceMemory;
@@ -78,9 +78,9 @@ final class VulkanSession implements DeviceSession {
   /** Each kernel is a module of its own, so that a program pays only for those that it runs. */
   @Override
   public Optional<Specializer> specializer() {
-    Map<String, Long> facts =
-        properties.has(Ability.DOUBLES) ? Map.of(ShaderAbi.Feature.DOUBLES.name(), 1L) : Map.of();
-    return Optional.of((kernel, _, _) -> new Variant(kernel.name(), facts));
+    return Optional.of(
+        (kernel, range, _) ->
+            ShaderVariant.suiting(kernel, range, properties.has(Ability.DOUBLES)));
   }
 
   @Override

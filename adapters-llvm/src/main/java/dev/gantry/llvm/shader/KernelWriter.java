@@ -6,9 +6,9 @@ import dev.gantry.domain.BuildRequest;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Size;
-import dev.gantry.domain.Variant;
 import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.domain.shader.ShaderKernel;
+import dev.gantry.domain.shader.ShaderVariant;
 import dev.gantry.llvm.analysis.Use;
 import dev.gantry.llvm.builtins.Marker;
 import dev.gantry.llvm.builtins.PortableIr;
@@ -62,14 +62,14 @@ final class KernelWriter {
     this.code = code;
     kernel = module.function(signature.name()).orElseThrow();
     DataLayout layout = module.layout();
-    Variant variant = request.variant();
+
     integers = new Integers(code);
     var floats =
         new Floats(
             code,
             integers,
             request.options().fastMath(),
-            variant != null && variant.facts().containsKey(ShaderAbi.Feature.DOUBLES.name()));
+            ShaderVariant.of(request, signature).hasDoubles());
     fields = new LaunchFields(code, signature);
     regions = new Regions(module, kernel, signature);
     values = new Values(code, module, kernel, signature, fields, regions);

@@ -2,6 +2,7 @@ package dev.gantry.llvm.shader;
 
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
+import dev.gantry.domain.Size;
 import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.llvm.builtins.Marker;
 import dev.gantry.llvm.builtins.Primitive;
@@ -15,7 +16,7 @@ import java.util.List;
  * Replaces a kernel's value parameters and work-item functions by markers, which stand for GLSL's
  * own ids and for the fields of the block. The optimiser can then narrow what is built from them.
  */
-record LaunchReads(Builder builder) {
+record LaunchReads(Builder builder, Size maxLocalSize) {
   private static final List<ShaderAbi.Fact> FACTS = List.of(ShaderAbi.Fact.values());
 
   /** Returns what a {@link Marker#LAUNCH_VALUE} call stands for. */
@@ -88,7 +89,11 @@ record LaunchReads(Builder builder) {
 
   private Value builtIn(Marker marker, int axis) {
     long limit =
-        marker == Marker.LOCAL_ID || marker == Marker.LOCAL_SIZE ? 1 << 16 : Integer.MAX_VALUE;
+        switch (marker) {
+          case LOCAL_ID -> maxLocalSize.get(axis);
+          case LOCAL_SIZE -> maxLocalSize.get(axis) + 1;
+          default -> Integer.MAX_VALUE;
+        };
     Instruction value =
         marker.call(
             builder,

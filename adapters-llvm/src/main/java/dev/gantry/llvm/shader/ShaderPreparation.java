@@ -1,6 +1,7 @@
 package dev.gantry.llvm.shader;
 
 import dev.gantry.domain.KernelSignature;
+import dev.gantry.domain.shader.ShaderVariant;
 import dev.gantry.llvm.builtins.BuiltinLibrary;
 import dev.gantry.llvm.check.BoundsChecks;
 import dev.gantry.llvm.ir.Attribute;
@@ -54,7 +55,8 @@ final class ShaderPreparation {
     kernel.add(Attribute.NULL_IS_VALID);
     kernel.remove(Attribute.MUST_PROGRESS);
     ConstantExpansion.run(kernel, builder);
-    new LaunchReads(builder).replaceIn(kernel, signature);
+    new LaunchReads(builder, ShaderVariant.of(stages.build().request(), signature).maxLocalSize())
+        .replaceIn(kernel, signature);
     DefinedArithmetic.run(kernel, builder);
     SourceLines.record(kernel);
     if (stages.options().boundsChecks()) {
