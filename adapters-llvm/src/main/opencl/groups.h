@@ -20,6 +20,7 @@ BUILTIN local uint *gantry_scratch_narrow(void);
 BUILTIN local ulong *gantry_scratch_wide(void);
 BUILTIN local uint *gantry_scratch_count(void);
 BUILTIN local uint *gantry_scratch_rounds(void);
+BUILTIN local uint *gantry_scratch_absences(void);
 
 HELPER uint own_id(void) {
   return ((uint)get_local_id(2) * (uint)get_local_size(1) + (uint)get_local_id(1)) * (uint)get_local_size(0) +

@@ -16,8 +16,8 @@
     return (own_id() & (width - 1)) + distance % WARP < width ? other : value;                     \
   }                                                                                                \
   BUILTIN uint gantry_##kind##_shuffle_xor(uint mask, uint value, uint flips, uint width) {        \
-    uint partner = own_id() ^ flips % WARP, other = kind##_read(value, partner);                   \
-    return partner <= (own_id() | (width - 1)) ? other : value;                                    \
+    uint other = kind##_swap(value, flips % WARP);                                                 \
+    return (own_id() ^ flips % WARP) <= (own_id() | (width - 1)) ? other : value;                  \
   }                                                                                                \
   BUILTIN uint gantry_##kind##_ballot(uint mask, int holds) { return kind##_votes(holds) & mask; } \
   BUILTIN uint gantry_##kind##_active(void) { return kind##_votes(1); }                            \
@@ -29,39 +29,87 @@
 // Waits for the other lanes that come this way; see EmulatedWarps.
 BUILTIN void gantry_meet(void);
 
-HELPER local uint *slot(int id) { return gantry_scratch_lanes() + (id + (int)WARP); }
+// The start of an exchange, which gives the bank of slots to read, and its end; see Exchanges.
+BUILTIN int gantry_offer(uint value);
+BUILTIN void gantry_withdraw(int bank);
 
-BUILTIN void gantry_clear_lanes(void) {
-  *slot(own_id()) = 0;
+HELPER local uint *slot(int bank, int id) { return gantry_scratch_lanes() + (bank + id + (int)WARP); }
+
+BUILTIN void gantry_put(int bank, uint value) { *slot(bank, own_id()) = value; }
+
+BUILTIN void gantry_clear_lanes(int bank) {
+  *slot(bank, own_id()) = 0;
   if (group_size() % WARP != 0 && own_id() == 0)
-    for (uint absent = group_size(); absent % WARP != 0; absent++) *slot(absent) = 0;
-}
-
-HELPER void offer(uint value) {
-  *slot(own_id()) = value;
-  gantry_meet();
-}
-
-HELPER uint withdraw(uint result) {
-  gantry_meet();
-  *slot(own_id()) = 0;
-  return result;
+    for (uint absent = group_size(); absent % WARP != 0; absent++) *slot(bank, absent) = 0;
 }
 
 HELPER uint emulated_read(uint value, uint from) {
-  offer(value);
-  return withdraw(*slot(from));
+  int bank = gantry_offer(value);
+  uint other = *slot(bank, from);
+  gantry_withdraw(bank);
+  return other;
+}
+
+// Flipping one bit is a choice between two shifts, which a vector reads without a gather.
+HELPER uint emulated_swap(uint value, uint flips) {
+  int bank = gantry_offer(value);
+  uint id = own_id(), below = *slot(bank, id - flips), above = *slot(bank, id + flips);
+  uint other = (flips & (flips - 1)) != 0 ? *slot(bank, id ^ flips) : (id & flips) != 0 ? below : above;
+  gantry_withdraw(bank);
+  return other;
 }
 
 HELPER uint emulated_votes(int holds) {
-  offer((uint)(holds != 0) << own_lane());
+  int bank = gantry_offer((uint)(holds != 0) << own_lane());
   uint votes = 0;
-  FOR_EACH(lane, WARP) votes |= *slot((own_id() & -WARP) + lane);
-  return withdraw(votes);
+  FOR_EACH(lane, WARP) votes |= *slot(bank, (own_id() & -WARP) + lane);
+  gantry_withdraw(bank);
+  return votes;
 }
 
 FROM_READS(emulated)
 BUILTIN void gantry_emulated_sync(uint mask) { gantry_meet(); }
+
+// Each warp notes the lanes that missed a call, and some that went on without them; see RollCalls.
+HELPER local uint *late_call(void) { return gantry_scratch_absences(); }
+HELPER local uint *missing(void) { return gantry_scratch_absences() + 1 + own_id() / WARP * 2; }
+HELPER local uint *gone_ahead(void) { return missing() + 1; }
+HELPER bool was_missed(void) { return *missing() >> own_lane() & 1; }
+
+BUILTIN void gantry_clear_absences(void) {
+  *late_call() = *missing() = *gone_ahead() = 0;
+  wait_for_group();
+}
+
+// A lane answers for those of the mask that follow it round the warp, up to the next that is there.
+BUILTIN void gantry_call_roll(uint mask) {
+  int bank = gantry_offer(1);
+  uint lane = own_lane(), first = own_id() & -WARP;
+  uint following = __builtin_rotateright32(mask, lane + 1), absent = 0;
+  uint at_start = *slot(bank, first), beside = *slot(bank, own_id() + 1);
+  if ((following & (lane == WARP - 1 ? at_start : beside)) == 0) {
+    for (; following != 0; following &= following - 1) {
+      uint other = (lane + 1 + __builtin_ctz(following)) % WARP;
+      if (*slot(bank, first + other) != 0) break;
+      absent |= 1u << other;
+    }
+    if (absent != 0) {
+      atomic_or(missing(), absent);
+      atomic_or(gone_ahead(), 1u << lane);
+    }
+  }
+  gantry_withdraw(bank);
+}
+
+BUILTIN void gantry_check_in(uint mask, uint call) {
+  if (was_missed() && (*gone_ahead() & mask) != 0 && *late_call() == 0) *late_call() = call;
+}
+
+BUILTIN void gantry_excuse(void) {
+  if (was_missed()) atomic_and(missing(), ~(1u << own_lane()));
+}
+
+BUILTIN uint gantry_late_call(void) { return *late_call(); }
 
 // A vote of the whole group on whether to go round a loop again. Two flags take turns, and hold the
 // number of the last round in which someone wanted to, so neither is ever reset.
@@ -86,6 +134,7 @@ void amdgcn_wave_barrier(void) __asm("llvm.amdgcn.wave.barrier");
 
 HELPER uint first_lane(void) { return amdgcn_count_high(EVERY_LANE, amdgcn_count_low(EVERY_LANE, 0)) & WARP; }
 HELPER uint amdgcn_read(uint value, uint from) { return amdgcn_permute((first_lane() + from % WARP) * 4, value); }
+HELPER uint amdgcn_swap(uint value, uint flips) { return amdgcn_read(value, own_id() ^ flips); }
 HELPER uint amdgcn_votes(int holds) { return amdgcn_ballot(holds) >> first_lane(); }
 
 FROM_READS(amdgcn)

@@ -1,6 +1,7 @@
 package dev.gantry.llvm.builtins;
 
 import dev.gantry.domain.Target;
+import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Context;
 import dev.gantry.llvm.ir.IrFunction;
 import dev.gantry.llvm.ir.IrModule;
@@ -42,6 +43,13 @@ public final class PortableIr {
 
   public static boolean isCudaKernel(IrFunction function) {
     return !function.setting(CUDA_KERNEL).isEmpty();
+  }
+
+  /** Adds a trap that says why the kernel failed. */
+  public static void trap(Builder builder, String reason) {
+    builder
+        .call(builder.module().intrinsic("llvm.trap", List.of()), List.of())
+        .annotate(TRAP_REASON, List.of(reason));
   }
 
   public static String triple(int pointerBits) {

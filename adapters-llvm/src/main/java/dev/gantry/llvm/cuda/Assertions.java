@@ -19,15 +19,9 @@ final class Assertions {
         module.function("__gantry_assertion_failed").map(IrFunction::calls).orElse(List.of())) {
       String condition =
           PrintCall.knownText(failure.operand(0), module).map(Bytes::text).orElse("");
-      trap(builder.before(failure), "the assertion '" + condition + "' failed");
+      PortableIr.trap(builder.before(failure), "the assertion '" + condition + "' failed");
       failure.erase();
     }
     module.runPasses("globaldce");
-  }
-
-  static void trap(Builder builder, String reason) {
-    builder
-        .call(builder.module().intrinsic("llvm.trap", List.of()), List.of())
-        .annotate(PortableIr.TRAP_REASON, List.of(reason));
   }
 }

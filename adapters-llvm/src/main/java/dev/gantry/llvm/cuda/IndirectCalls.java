@@ -1,6 +1,7 @@
 package dev.gantry.llvm.cuda;
 
 import dev.gantry.domain.Bytes;
+import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.ir.Block;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Comparison;
@@ -98,7 +99,7 @@ final class IndirectCalls {
             builder.atEnd(otherwise);
           }
         });
-    Assertions.trap(builder, "it called through a pointer to no function of its file");
+    PortableIr.trap(builder, "it called through a pointer to no function of its file");
     builder.jump(call.block());
     if (result != null) {
       call.replaceUsesWith(builder.before(call).load(result));

@@ -104,7 +104,7 @@ final class Divergence {
     }
   }
 
-  private static boolean isIndexArithmetic(Instruction instruction) {
+  static boolean isIndexArithmetic(Instruction instruction) {
     return switch (instruction.opcode()) {
       case ADD, SUB, MUL, SHL, LSHR, ASHR, AND, OR, XOR, ICMP, ELEMENT_POINTER -> true;
       case CALL ->

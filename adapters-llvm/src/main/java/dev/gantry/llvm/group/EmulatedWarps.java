@@ -1,6 +1,9 @@
 package dev.gantry.llvm.group;
 
+import static dev.gantry.llvm.group.GroupCalls.MEETING;
+
 import dev.gantry.domain.Target;
+import dev.gantry.llvm.builtins.BuiltinLibrary;
 import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.builtins.Primitive;
 import dev.gantry.llvm.ir.Instruction;
@@ -10,15 +13,13 @@ import dev.gantry.llvm.transform.Inlining;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Runs warps on a target that has none. The library marks the meetings, at which the lanes of a
  * warp must wait for each other; here each becomes a barrier that the whole group reaches.
  */
 final class EmulatedWarps {
-  private static final String MEETING = "_Z11gantry_meetv";
-  private static final String SHUFFLE_SLOTS = "_Z20gantry_scratch_lanesv";
-
   /** It has no SROA, which would delete accesses that the bounds checks are to report. */
   private static final String UNROLL =
       "mem2reg,instsimplify,simplifycfg,loop(loop-rotate),loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,instsimplify,simplifycfg";
@@ -34,8 +35,7 @@ final class EmulatedWarps {
   }
 
   void lower() {
-    Set<IrFunction> meeting = reaching(MEETING);
-    Set<IrFunction> shuffling = reaching(SHUFFLE_SLOTS);
+    Set<IrFunction> meeting = reaching(MEETING, Exchanges.OFFER);
     // CUDA lets threads return before a barrier, as the CPU does; a shader does not.
     Set<IrFunction> blocked =
         target.family() == Target.Family.CPU ? Set.of() : reaching(Primitive.BARRIER.symbol());
@@ -49,23 +49,23 @@ final class EmulatedWarps {
                         || (PortableIr.isCudaKernel(kernel)
                             && (blocked.contains(kernel) || inLockstep.contains(kernel))))
             .toList();
-    Inlining.inlineCallees(module, kernels, Pairing::isWarpFunction);
+    Inlining.inlineCallees(module, kernels, MaskedCalls::isWarpFunction);
     for (IrFunction kernel : kernels) {
       kernel.runPasses(UNROLL);
       if (PortableIr.isCudaKernel(kernel)) {
-        new Pairing(kernel, module.builder()).run();
+        new Pairing(kernel, calls).run();
+        new RollCalls(kernel, calls).run();
       }
     }
-    Inlining.inlineCallees(module, kernels, _ -> false);
+    inlineAll(kernels);
+    var exchanges = new Exchanges(calls, target);
+    reaching(Exchanges.OFFER).forEach(exchanges::lower);
+    inlineAll(kernels);
     for (IrFunction kernel : kernels) {
-      kernel.runPasses("mem2reg,instsimplify,simplifycfg");
       if (PortableIr.isCudaKernel(kernel) && inLockstep.contains(kernel)) {
         Lockstep.addMeetings(kernel, module.layout(), place -> calls.before(place, MEETING));
       }
       converge(kernel, blocked.contains(kernel) && PortableIr.isCudaKernel(kernel));
-      if (shuffling.contains(kernel)) {
-        calls.atStartOf(kernel, "_Z18gantry_clear_lanesv");
-      }
     }
     for (Instruction call : module.function(MEETING).map(IrFunction::calls).orElse(List.of())) {
       calls.barrierBefore(call);
@@ -73,17 +73,21 @@ final class EmulatedWarps {
     }
   }
 
+  private void inlineAll(List<IrFunction> kernels) {
+    BuiltinLibrary.linkInto(module, target.pointerBits());
+    Inlining.inlineCallees(module, kernels, _ -> false);
+    kernels.forEach(kernel -> kernel.runPasses("mem2reg,instsimplify,simplifycfg"));
+  }
+
   private void converge(IrFunction kernel, boolean barriersToo) {
     Predicate<Instruction> waits =
-        call -> calls(call, MEETING) || calls(call, Primitive.BARRIER.symbol());
-    new Convergence(kernel, calls, waits).run(barriersToo ? waits : call -> calls(call, MEETING));
+        call -> GroupCalls.is(call, MEETING) || GroupCalls.is(call, Primitive.BARRIER.symbol());
+    new Convergence(kernel, calls, waits)
+        .run(barriersToo ? waits : call -> GroupCalls.is(call, MEETING));
   }
 
-  private Set<IrFunction> reaching(String symbol) {
-    return IrFunction.usersOf(module.function(symbol).stream().toList());
-  }
-
-  private static boolean calls(Instruction call, String symbol) {
-    return call.callee().filter(callee -> callee.name().equals(symbol)).isPresent();
+  private Set<IrFunction> reaching(String... symbols) {
+    return IrFunction.usersOf(
+        Stream.of(symbols).flatMap(symbol -> module.function(symbol).stream()).toList());
   }
 }

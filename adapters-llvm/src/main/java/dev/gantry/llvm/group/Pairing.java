@@ -7,7 +7,6 @@ import dev.gantry.llvm.ir.Block;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
-import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
 import java.util.Comparator;
@@ -22,77 +21,100 @@ import java.util.stream.IntStream;
 /**
  * Lets the lanes of a warp meet in the two arms of a branch. In CUDA, calls of one function with
  * one mask wait for each other wherever they are, so here they become a single call that both arms
- * make.
+ * make, and the loops around them become one loop. {@link RollCalls} guards the rest.
  */
 final class Pairing {
   /** What two calls must have in common. */
   private record Rendezvous(IrFunction function, Value mask) {}
 
   private final IrFunction kernel;
+  private final GroupCalls groupCalls;
   private final Builder builder;
   private final Map<Instruction, Rendezvous> calls = new LinkedHashMap<>();
 
-  Pairing(IrFunction kernel, Builder builder) {
+  Pairing(IrFunction kernel, GroupCalls groupCalls) {
     this.kernel = kernel;
-    this.builder = builder;
-  }
-
-  /**
-   * Whether a function must still be a call when this runs. Those with parameters take a mask
-   * first.
-   */
-  static boolean isWarpFunction(IrFunction function) {
-    return function.name().contains("gantry_emulated_");
+    this.groupCalls = groupCalls;
+    builder = groupCalls.builder();
   }
 
   void run() {
-    for (Instruction call : kernel.instructions(Opcode.CALL)) {
-      call.callee()
-          .filter(function -> isWarpFunction(function) && !function.parameters().isEmpty())
-          .ifPresent(function -> calls.put(call, new Rendezvous(function, call.operand(0))));
-    }
-    if (firstPair().isEmpty()) {
+    MaskedCalls.in(kernel)
+        .forEach(
+            (call, mask) -> calls.put(call, new Rendezvous(call.callee().orElseThrow(), mask)));
+    if (nextJoin().isEmpty()) {
       return;
     }
-    for (Instruction call : calls.keySet()) {
-      builder.splitBefore(call);
-      builder.splitBefore(call.next());
-    }
+    calls.keySet().forEach(groupCalls::isolate);
     var divergence = new Divergence(kernel, builder);
     calls.keySet().removeIf(call -> !divergence.isPartial(call.block()));
     divergence.demote(divergence.spans());
-    for (List<Instruction> pair = firstPair(); !pair.isEmpty(); pair = firstPair()) {
-      merge(pair.getFirst(), pair.getLast());
+    for (Optional<Runnable> join = nextJoin(); join.isPresent(); join = nextJoin()) {
+      join.get().run();
     }
     kernel.runPasses("mem2reg,simplifycfg");
   }
 
-  /** Returns the earliest two calls, if any, of which neither follows the other in one round. */
-  private List<Instruction> firstPair() {
-    var flow = new ControlFlow(kernel);
+  /** Returns the next step in joining the earliest two calls of which neither follows the other. */
+  private Optional<Runnable> nextJoin() {
+    var paths = new Paths(new ControlFlow(kernel));
     List<Instruction> ordered =
         calls.keySet().stream()
-            .sorted(Comparator.comparingInt(call -> flow.position(call.block())))
+            .sorted(Comparator.comparingInt(call -> paths.flow().position(call.block())))
             .toList();
     for (int i = 0; i < ordered.size(); i++) {
       Instruction first = ordered.get(i);
-      Set<Block> following =
-          Set.copyOf(
-              ControlFlow.reversePostorder(
-                  first.block(),
-                  block ->
-                      flow.successors(block).stream()
-                          .filter(next -> flow.position(next) > flow.position(block))
-                          .toList()));
-      for (Instruction second : ordered.subList(i + 1, ordered.size())) {
-        if (!following.contains(second.block())
-            && Objects.equals(calls.get(first), calls.get(second))
-            && flow.loopOf(first.block()).equals(flow.loopOf(second.block()))) {
-          return List.of(first, second);
-        }
+      Set<Block> following = paths.following(first.block());
+      Optional<Runnable> join =
+          ordered.subList(i + 1, ordered.size()).stream()
+              .filter(second -> !following.contains(second.block()))
+              .filter(second -> Objects.equals(calls.get(first), calls.get(second)))
+              .flatMap(second -> join(first, second, paths).stream())
+              .findFirst();
+      if (join.isPresent()) {
+        return join;
       }
     }
-    return List.of();
+    return Optional.empty();
+  }
+
+  private Optional<Runnable> join(Instruction first, Instruction second, Paths paths) {
+    List<ControlFlow.Loop> aroundFirst = paths.loopsAround(first.block());
+    List<ControlFlow.Loop> aroundSecond = paths.loopsAround(second.block());
+    if (aroundFirst.equals(aroundSecond)) {
+      return Optional.of(() -> merge(first, second));
+    }
+    if (aroundFirst.size() != aroundSecond.size()) {
+      return Optional.empty();
+    }
+    int outermost =
+        (int) aroundFirst.stream().filter(loop -> !aroundSecond.contains(loop)).count() - 1;
+    ControlFlow.Loop one = aroundFirst.get(outermost);
+    ControlFlow.Loop other = aroundSecond.get(outermost);
+    return paths.following(one.header()).contains(other.header())
+        ? Optional.empty()
+        : Optional.of(() -> fuse(one, other));
+  }
+
+  /** Makes one loop of two, in each round of which a lane runs the body that it came for. */
+  private void fuse(ControlFlow.Loop first, ControlFlow.Loop second) {
+    Block entrance = kernel.addBlock("fused.entrance");
+    Block header = kernel.addBlock("fused");
+    Block latch = kernel.addBlock("fused.latch");
+    builder.atEnd(entrance).jump(header);
+    builder.atEnd(latch).jump(header);
+    Type flag = builder.context().integer(1);
+    Instruction cameFirst = builder.variable(flag);
+    for (ControlFlow.Loop loop : List.of(first, second)) {
+      Block arm = kernel.addBlock("fused.arm");
+      for (Block from : loop.header().predecessors()) {
+        from.replaceSuccessor(loop.header(), loop.contains(from) ? latch : arm);
+      }
+      builder.atEnd(arm).store(flag.constant(loop.equals(first) ? 1 : 0), cameFirst);
+      builder.jump(entrance);
+    }
+    builder.atEnd(header);
+    builder.branch(builder.load(cameFirst), first.header(), second.header());
   }
 
   private void merge(Instruction first, Instruction second) {

@@ -10,42 +10,69 @@ import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.Symbol;
 import dev.gantry.llvm.ir.Type;
 import java.util.Locale;
+import java.util.stream.LongStream;
 
 /** The local arrays through which the library's functions exchange values; see {@code groups.h}. */
 enum Scratch {
-  /** A word for each lane, with a warp's room to spare at both ends. */
-  LANES(Integer.SIZE, 1, 64),
-  NARROW(Integer.SIZE, 1, 0),
-  WIDE(Long.SIZE, 1, 0),
-  COUNT(Integer.SIZE, 0, 1),
-  ROUNDS(Integer.SIZE, 0, 2);
+  /** Banks of a word for each lane, each with a warp's room to spare at both ends. */
+  LANES(Integer.SIZE),
+  NARROW(Integer.SIZE),
+  WIDE(Long.SIZE),
+  COUNT(Integer.SIZE),
+  ROUNDS(Integer.SIZE),
+  /** The number of a call that a lane came late to, and then two masks for each warp. */
+  ABSENCES(Integer.SIZE);
+
+  private static final int WARP = 32;
 
   private final int bits;
-  private final int perWorkItem;
-  private final int more;
 
-  Scratch(int bits, int perWorkItem, int more) {
+  Scratch(int bits) {
     this.bits = bits;
-    this.perWorkItem = perWorkItem;
-    this.more = more;
+  }
+
+  /** Returns where each bank starts. */
+  static LongStream banksOfLanes(Target target) {
+    return LongStream.range(0, banks(target)).map(bank -> bank * wordsInBank(target));
   }
 
   /** Replaces the calls that ask for each array by its address. */
   static void allocate(IrModule module, Target target) {
-    long items =
-        target.family() == Target.Family.CPU
-            ? LaunchFacts.MAX_GROUP_SIZE
-            : ShaderAbi.MAX_GROUP_SIZE;
     for (Scratch scratch : values()) {
       String name = "gantry_scratch_" + scratch.name().toLowerCase(Locale.ROOT);
       module
           .function(PortableIr.symbolOf(name, "v"))
-          .ifPresent(getter -> scratch.replace(getter, name, items, module));
+          .ifPresent(getter -> scratch.replace(getter, name, target, module));
     }
   }
 
-  private void replace(IrFunction getter, String name, long items, IrModule module) {
-    Type type = module.context().integer(bits).array(perWorkItem * items + more);
+  private static long workItems(Target target) {
+    return target.family() == Target.Family.CPU
+        ? LaunchFacts.MAX_GROUP_SIZE
+        : ShaderAbi.MAX_GROUP_SIZE;
+  }
+
+  /** A shader has too little local memory for a second bank. */
+  private static int banks(Target target) {
+    return target.family() == Target.Family.CPU ? 2 : 1;
+  }
+
+  private static long wordsInBank(Target target) {
+    return workItems(target) + 2 * WARP;
+  }
+
+  private long length(Target target) {
+    return switch (this) {
+      case LANES -> banks(target) * wordsInBank(target);
+      case NARROW, WIDE -> workItems(target);
+      case COUNT -> 1;
+      case ROUNDS -> 2;
+      case ABSENCES -> 1 + 2 * workItems(target) / WARP;
+    };
+  }
+
+  private void replace(IrFunction getter, String name, Target target, IrModule module) {
+    Type type = module.context().integer(bits).array(length(target));
     GlobalVariable array = module.addVariable(name, type.poison(), PortableIr.LOCAL_SPACE);
     array.setLinkage(Symbol.Linkage.INTERNAL);
     array.setAlignment(bits / Byte.SIZE);

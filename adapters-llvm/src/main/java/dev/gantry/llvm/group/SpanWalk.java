@@ -114,13 +114,38 @@ final class SpanWalk {
     stretch.stream().filter(numbers::containsKey).forEach(this::enterIfWanted);
     builder.jump(after);
     for (Block block : stretch) {
-      block.successors().stream()
-          .distinct()
-          .filter(next -> !stretch.contains(next))
-          .forEach(next -> divert(block, next, after));
+      for (Block next : block.successors().stream().distinct().toList()) {
+        if (stretch.contains(next)) {
+          continue;
+        }
+        Optional<Integer> number = numberKept(stretch, next);
+        if (number.isPresent()) {
+          numbers.put(next, number.get());
+          block.replaceSuccessor(next, after);
+        } else {
+          divert(block, next, after);
+        }
+      }
     }
     builder.atEnd(after);
     stretch.clear();
+  }
+
+  /**
+   * Where exactly the work-items that run a stretch go on to the next, they keep wanting the same
+   * number. The test for it then stays a function of their ids, and need not be carried along.
+   */
+  private Optional<Integer> numberKept(List<Block> stretch, Block next) {
+    Block first = stretch.getFirst();
+    boolean onlyWay =
+        flow.position(next) == flow.position(stretch.getLast()) + 1
+            && flow.loopOf(first).equals(flow.loopOf(next))
+            && stretch.stream().skip(1).noneMatch(numbers::containsKey)
+            && stretch.containsAll(flow.predecessors(next))
+            && stretch.stream()
+                .flatMap(block -> flow.successors(block).stream())
+                .allMatch(to -> to.equals(next) || stretch.contains(to));
+    return onlyWay ? Optional.ofNullable(numbers.get(first)) : Optional.empty();
   }
 
   /** Makes an edge note its target, and go elsewhere. */

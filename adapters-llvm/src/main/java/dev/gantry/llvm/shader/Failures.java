@@ -5,6 +5,7 @@ import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.domain.shader.ShaderKernel;
 import dev.gantry.domain.shader.ShaderStatus;
 import dev.gantry.llvm.builtins.Marker;
+import dev.gantry.llvm.builtins.PortableIr;
 import dev.gantry.llvm.check.Check;
 import dev.gantry.llvm.check.Texts;
 import dev.gantry.llvm.ir.GlobalVariable;
@@ -91,8 +92,9 @@ final class Failures {
     code.assign(ALIVE, ALIVE + " && " + fits);
   }
 
-  void trap() {
-    sites.add(new ShaderKernel.Site(ShaderKernel.Action.TRAP, code.location()));
+  void trap(Instruction call) {
+    String reason = String.join("", call.annotation(PortableIr.TRAP_REASON));
+    sites.add(new ShaderKernel.Site(ShaderKernel.Action.TRAP, code.location(), reason));
     note("failed", sites.size() + "u");
     code.assign(ALIVE, false);
   }

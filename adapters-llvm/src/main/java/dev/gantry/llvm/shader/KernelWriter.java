@@ -188,7 +188,7 @@ final class KernelWriter {
     } else if (isBarrier(call)) {
       code.line(ordersDeviceMemory(call) ? "memoryBarrierBuffer(); barrier();" : "barrier();");
     } else if (Failures.isTrap(call)) {
-      failures.trap();
+      failures.trap(call);
     } else if (call.intrinsic().isEmpty()) {
       throw new Untranslatable(
           "the function '" + PortableIr.sourceName(call.callee().orElseThrow().name()) + "'");

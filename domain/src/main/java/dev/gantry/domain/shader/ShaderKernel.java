@@ -35,8 +35,16 @@ public record ShaderKernel(
     LOOP
   }
 
-  /** A place where a kernel can fail. */
-  public record Site(Action action, SourceLocation location) {}
+  /**
+   * A place where a kernel can fail.
+   *
+   * @param reason why a trap is there, or else empty
+   */
+  public record Site(Action action, SourceLocation location, String reason) {
+    public Site(Action action, SourceLocation location) {
+      this(action, location, "");
+    }
+  }
 
   /** A buffer or an array, as a message describes it. */
   public record MemoryObject(String description, long elementSize) {}

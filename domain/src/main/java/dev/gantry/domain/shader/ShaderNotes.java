@@ -120,11 +120,11 @@ public final class ShaderNotes {
     }
     out.writeInt(kernel.needs().size());
     for (var need : kernel.needs().entrySet()) {
-      write(need.getKey(), need.getValue(), out);
+      write(need.getKey().name(), need.getValue(), out);
     }
     out.writeInt(kernel.sites().size());
     for (ShaderKernel.Site site : kernel.sites()) {
-      write(site.action(), site.location(), out);
+      write((site.action() + " " + site.reason()).strip(), site.location(), out);
     }
     out.writeInt(kernel.objects().size());
     for (ShaderKernel.MemoryObject object : kernel.objects()) {
@@ -133,9 +133,9 @@ public final class ShaderNotes {
     }
   }
 
-  private static void write(Enum<?> what, SourceLocation where, DataOutputStream out)
+  private static void write(String what, SourceLocation where, DataOutputStream out)
       throws IOException {
-    write(Bytes.utf8(what.name()), out);
+    write(Bytes.utf8(what), out);
     write(Bytes.utf8(where.file()), out);
     out.writeInt(where.line());
   }
@@ -162,11 +162,15 @@ public final class ShaderNotes {
         list(in, () -> Map.entry(ShaderAbi.Feature.valueOf(bytes(in).text()), location(in)))
             .stream()
             .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (first, _) -> first)),
-        list(
-            in,
-            () ->
-                new ShaderKernel.Site(ShaderKernel.Action.valueOf(bytes(in).text()), location(in))),
+        list(in, () -> site(in)),
         list(in, () -> new ShaderKernel.MemoryObject(bytes(in).text(), in.getLong())));
+  }
+
+  /** A reason follows the name of the action. */
+  private static ShaderKernel.Site site(ByteBuffer in) {
+    String[] parts = bytes(in).text().split(" ", 2);
+    return new ShaderKernel.Site(
+        ShaderKernel.Action.valueOf(parts[0]), location(in), parts.length > 1 ? parts[1] : "");
   }
 
   private static SourceLocation location(ByteBuffer in) {

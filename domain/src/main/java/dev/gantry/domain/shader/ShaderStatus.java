@@ -47,7 +47,8 @@ public enum ShaderStatus {
               + "kernel '"
               + kernel.name()
               + "' trapped at work-item "
-              + workItem.stream().map(String::valueOf).collect(joining(", ", "(", ")")));
+              + workItem.stream().map(String::valueOf).collect(joining(", ", "(", ")"))
+              + (site.reason().isEmpty() ? "" : ": " + site.reason()));
     }
     ShaderKernel.MemoryObject object = kernel.objects().get((int) OBJECT.in(status));
     long size = OBJECT_SIZE.in(status);
