@@ -2,6 +2,9 @@
 // use are of size_t.
 #include "groups.h"
 
+// CUDA C can only reinterpret through memory, which hides from Exchanges what a shuffle moves.
+BUILTIN uint gantry_bits_of(float x) { return as_uint(x); }
+
 // The shuffles and votes of a target that can read from a work-item and gather votes.
 #define FROM_READS(kind)                                                                           \
   BUILTIN uint gantry_##kind##_shuffle(uint mask, uint value, uint lane, uint width) {             \
@@ -36,6 +39,7 @@ BUILTIN void gantry_withdraw(int bank);
 HELPER local uint *slot(int bank, int id) { return gantry_scratch_lanes() + (bank + id + (int)WARP); }
 
 BUILTIN void gantry_put(int bank, uint value) { *slot(bank, own_id()) = value; }
+BUILTIN uint gantry_get(int bank) { return *slot(bank, own_id()); }
 
 BUILTIN void gantry_clear_lanes(int bank) {
   *slot(bank, own_id()) = 0;

@@ -35,8 +35,9 @@ BUILTIN int work_group_all(int holds) { return !work_group_any(!holds); }
 
 OF_TYPE(int) OF_TYPE(uint) OF_TYPE(long) OF_TYPE(ulong) OF_TYPE(float) OF_TYPE(double)
 
-// With the values in rows of a warp, a reduction folds each column and then the first row. A scan
-// goes along each row and then down the last column.
+// With the values in rows of a warp, a reduction folds each column and then halves the first row,
+// in loops that are the same for all work-items. A scan goes along each row and then down the last
+// column.
 #define COLLECTIVE(T, operation, result, identity)                                                 \
   BUILTIN T work_group_reduce_##operation(T x) {                                                   \
     local T *slots = SLOTS(T);                                                                     \
@@ -44,13 +45,21 @@ OF_TYPE(int) OF_TYPE(uint) OF_TYPE(long) OF_TYPE(ulong) OF_TYPE(float) OF_TYPE(d
     slots[id] = x;                                                                                 \
     wait_for_group();                                                                              \
     if (id < WARP) {                                                                               \
-      SERIAL(i, id + WARP, size, WARP) x = combine_##operation(x, slots[i]);                       \
+      int whole = size & -WARP;                                                                    \
+      x = slots[id];                                                                               \
+      SERIAL(row, WARP, whole, WARP) x = combine_##operation(x, slots[row + id]);                  \
+      if (whole != 0 && whole + id < size) x = combine_##operation(x, slots[whole + id]);          \
       slots[id] = x;                                                                               \
     }                                                                                              \
     wait_for_group();                                                                              \
     if (id == 0) {                                                                                 \
-      SERIAL(i, 1, min(size, (int)WARP), 1) x = combine_##operation(x, slots[i]);                  \
-      slots[0] = x;                                                                                \
+      T row[WARP];                                                                                 \
+      FOR_EACH(i, WARP) row[i] = slots[i];                                                         \
+      FOR_EACH(level, 5) FOR_EACH(i, WARP / 2) {                                                   \
+        int other = i + (WARP / 2 >> level);                                                       \
+        if (i < WARP / 2 >> level && other < size) row[i] = combine_##operation(row[i], row[other]); \
+      }                                                                                            \
+      slots[0] = row[0];                                                                           \
     }                                                                                              \
     return first_slot(x);                                                                          \
   }                                                                                                \

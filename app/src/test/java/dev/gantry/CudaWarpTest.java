@@ -66,6 +66,12 @@ final class CudaWarpTest extends OnCpu {
   }
 
   @OnEveryLoweredDevice
+  void eachWarpReducesItsOwnRowsOfFloats(String id) {
+    assertThat(run(id, "by_rows", Range.grid(1).withBlock(96), 7, 7))
+        .isEqualTo(tabulate(7, row -> 32 * 31 * row - 16 * 31));
+  }
+
+  @OnEveryLoweredDevice
   void lanesMeetAcrossTheArmsOfABranch(String id) {
     assertThat(run(id, "in_arms", Range.grid(1).withBlock(64), 3 * 64))
         .isEqualTo(

@@ -107,3 +107,14 @@ __global__ void in_arms(int *out) {
     own[2] = __ballot(1);
   }
 }
+
+// A warp takes each row, as in a normalisation, and some take more than others.
+__global__ void by_rows(int *out, int rows) {
+  int lane = threadIdx.x % 32;
+  for (int row = ID / 32; row < rows; row += gridDim.x * blockDim.x / 32) {
+    float most = row * lane;
+    for (int by = 16; by > 0; by /= 2) most = fmaxf(most, __shfl_xor_sync(ALL, most, by));
+    float sum = warp_sum(most - lane);
+    if (lane == 0) out[row] = sum;
+  }
+}

@@ -1,15 +1,19 @@
 package dev.gantry.llvm.group;
 
 import dev.gantry.domain.Target;
+import dev.gantry.llvm.analysis.Use;
 import dev.gantry.llvm.ir.Block;
+import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Instruction;
 import dev.gantry.llvm.ir.IrFunction;
+import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -70,6 +74,11 @@ final class Exchanges {
       calls.before(offer, "_Z10gantry_putij", bank, offer.operand(0));
       calls.before(offer, GroupCalls.MEETING);
       boolean last = turn == offers.size() - 1;
+      Value word = offer.operand(0);
+      // Any other integer may be an index, whose stride a read from memory would hide.
+      if (word.opcode() == Opcode.BITCAST || (!last && accumulates(offers.get(turn + 1), word))) {
+        readBack(offer, bank);
+      }
       if (last || banks.size() == 1) {
         calls.before(withdrawal, GroupCalls.MEETING);
       }
@@ -81,6 +90,32 @@ final class Exchanges {
       }
       withdrawal.erase();
       offer.replaceWith(bank);
+    }
+  }
+
+  private static boolean accumulates(Instruction offer, Value earlier) {
+    return offer.operand(0) instanceof Instruction total && total.inputs().contains(earlier);
+  }
+
+  /** What a lane has offered is in its slot, so it need not be carried over the meeting too. */
+  private void readBack(Instruction offer, Value bank) {
+    Value word = offer.operand(0);
+    Builder builder = calls.builder().before(offer);
+    Value own = calls.call("_Z10gantry_geti", word.type(), bank);
+    replaceAfter(offer, word, own);
+    if (word.opcode() == Opcode.BITCAST) {
+      Value original = word.operand(0);
+      replaceAfter(offer, original, builder.cast(Opcode.BITCAST, own, original.type()));
+    }
+  }
+
+  private static void replaceAfter(Instruction place, Value old, Value replacement) {
+    if (old instanceof Instruction) {
+      List<Instruction> block = place.block().instructions();
+      Set<Instruction> later = Set.copyOf(block.subList(block.indexOf(place) + 1, block.size()));
+      Use.allOf(old).stream()
+          .filter(use -> later.contains(use.user()))
+          .forEach(use -> use.set(replacement));
     }
   }
 

@@ -11,9 +11,12 @@ __device__ _Shuffle __shuffle_down __GANTRY_BUILTIN(gantry_warp_shuffle_down, jj
 __device__ _Shuffle __shuffle_xor __GANTRY_BUILTIN(gantry_warp_shuffle_xor, jjjj);
 __device__ void __synchronize(unsigned) __GANTRY_BUILTIN(gantry_warp_sync, j);
 __device__ unsigned __default_mask() __GANTRY_BUILTIN(gantry_warp_default_mask, v);
+__device__ unsigned __word_of(float) __GANTRY_BUILTIN(gantry_bits_of, f);
 
 template <_Shuffle _Move, class _Type>
 __GANTRY_DEVICE _Type __by_words(unsigned __mask, _Type __x, unsigned __operand, unsigned __width) {
+  if constexpr (__is_same(_Type, float)) return __uint_as_float(_Move(__mask, __word_of(__x), __operand, __width));
+  if constexpr (__is_integral(_Type) && sizeof __x == 4) return _Move(__mask, __x, __operand, __width);
   constexpr int __count = (sizeof(_Type) + 3) / 4;
   unsigned __words[__count] = {};
   __builtin_memcpy(__words, &__x, sizeof __x);
