@@ -34,7 +34,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 5, time = 1)
 @Fork(1)
 public class VulkanBenchmark {
-  private static final Path FOLDER = Path.of("benchmarks/kernels/vulkan");
+  private static final Path FOLDER = Path.of("benchmarks/vulkan");
 
   /** A kernel and its range. {@code LAUNCH} is so small that it is all overhead. */
   public enum Job {
