@@ -1,5 +1,7 @@
 package dev.gantry.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gantry.Device;
 import dev.gantry.Gantry;
 import dev.gantry.Kernel;
@@ -9,13 +11,16 @@ import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Source;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
@@ -29,20 +34,31 @@ import org.openjdk.jmh.annotations.Warmup;
 public class LaunchBenchmark {
   private static final int SIZE = 1024;
 
-  private final Device cpu = Gantry.open().device("cpu");
-  private final Kernel saxpy = cpu.build(Source.of(Path.of("examples/saxpy.cl"))).kernel();
-  private final Object[] arguments = {
-    2f, cpu.allocate(ScalarType.FLOAT, SIZE), cpu.allocate(ScalarType.FLOAT, SIZE), SIZE
-  };
-  private final Launch launch = saxpy.bind(Range.of(SIZE), arguments);
+  @Param({"cpu", "opencl"})
+  public String deviceId = "cpu";
+
+  private @Nullable Kernel saxpy;
+  private Object[] arguments = {};
+  private @Nullable Launch launch;
+
+  @Setup
+  public void prepare() {
+    Device device = Gantry.open().device(deviceId);
+    saxpy = device.build(Source.of(Path.of("examples/saxpy.cl"))).kernel();
+    arguments =
+        new Object[] {
+          2f, device.allocate(ScalarType.FLOAT, SIZE), device.allocate(ScalarType.FLOAT, SIZE), SIZE
+        };
+    launch = saxpy.bind(Range.of(SIZE), arguments);
+  }
 
   @Benchmark
   public void bound() {
-    launch.run();
+    requireNonNull(launch).run();
   }
 
   @Benchmark
   public void checkedEachTime() {
-    saxpy.run(Range.of(SIZE), arguments);
+    requireNonNull(saxpy).run(Range.of(SIZE), arguments);
   }
 }

@@ -230,4 +230,8 @@ public final class ControlFlow {
       }
     }
   }
+
+  public boolean isInnermost(Loop loop) {
+    return blocksOf(loop).stream().allMatch(block -> loopOf(block).equals(Optional.of(loop)));
+  }
 }

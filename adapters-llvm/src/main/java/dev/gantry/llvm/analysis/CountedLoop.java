@@ -7,6 +7,7 @@ import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Value;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * A loop that leaves only from its last block, when a counter with a constant step reaches a bound.
@@ -55,6 +56,16 @@ public record CountedLoop(
             bound);
     return Optional.of(counted)
         .filter(_ -> !loop.defines(bound) && step != 0 && counted.cannotWrap());
+  }
+
+  /** Returns about how often the body runs, if the counter's start and bound are constants. */
+  public Optional<Long> roughTrips() {
+    Value counter = tested.opcode() == Opcode.PHI ? tested : tested.operand(0);
+    OptionalLong first = ((Instruction) counter).incoming(preheader).asLong();
+    OptionalLong last = bound.asLong();
+    return first.isPresent() && last.isPresent()
+        ? Optional.of(1 + (long) Math.abs(((double) last.getAsLong() - first.getAsLong()) / step))
+        : Optional.empty();
   }
 
   /** Returns what a header phi gains in each iteration, if that is the same each time. */

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Job implements AutoCloseable {
   private static final int CHUNKS_PER_THREAD = 32;
 
+  /** A thread takes this part of what is left of a share. */
+  private static final int STRIDE_SHARE = 4;
+
   /** Keeps each share's cursor in a cache line of its own. */
   private static final int SPACING = 32;
 
@@ -135,11 +138,12 @@ final class Job implements AutoCloseable {
       int first = (int) ((long) chunks * share / shares);
       int count = (int) ((long) chunks * (share + 1) / shares) - first;
       int at = share * SPACING;
-      while (cursors.get(at) < count) {
-        int taken = cursors.getAndIncrement(at);
-        if (taken < count) {
-          runChunk(first + taken, workspace);
-          done++;
+      // Long strides at first spare calls, and short ones at the end even the threads out.
+      for (int next = cursors.get(at); next < count; next = cursors.get(at)) {
+        int taken = Math.max(1, (count - next) / STRIDE_SHARE);
+        if (cursors.compareAndSet(at, next, next + taken)) {
+          runChunks(first + next, taken, workspace);
+          done += taken;
         }
       }
     }
@@ -167,10 +171,10 @@ final class Job implements AutoCloseable {
     }
   }
 
-  private void runChunk(int chunk, Workspace workspace) {
+  private void runChunks(int chunk, int count, Workspace workspace) {
     try {
       if (chunk < failedChunk) {
-        run(firstGroupOf(chunk), firstGroupOf(chunk + 1), workspace);
+        run(firstGroupOf(chunk), firstGroupOf(chunk + count), workspace);
       }
     } catch (RuntimeException | Error e) {
       fail(chunk, e);

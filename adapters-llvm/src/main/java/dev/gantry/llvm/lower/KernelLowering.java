@@ -21,9 +21,12 @@ import dev.gantry.llvm.transform.BulkMemory;
 import dev.gantry.llvm.transform.ConstantExpansion;
 import dev.gantry.llvm.transform.DefinedArithmetic;
 import dev.gantry.llvm.transform.Inlining;
+import dev.gantry.llvm.transform.PackedLoads;
 import dev.gantry.llvm.transform.PointerCounters;
 import dev.gantry.llvm.transform.PrivateArrayLoops;
+import dev.gantry.llvm.transform.ShortLoops;
 import dev.gantry.llvm.transform.SourceLines;
+import dev.gantry.llvm.transform.Unswitching;
 import dev.gantry.llvm.vectorize.AccessMerging;
 import dev.gantry.llvm.vectorize.Gang;
 import dev.gantry.llvm.vectorize.GangPlanner;
@@ -152,8 +155,10 @@ final class KernelLowering {
       checks.simplify();
       preparation.separateBuffers();
       PrivateArrayLoops.requestUnrolling(kernel, module.layout());
+      ShortLoops.requestUnrolling(kernel);
       Inlining.inlineShared(module);
       kernel.runPasses(SIMPLIFY + "," + LOOPS + "," + SIMPLIFY + "," + REDUNDANCY);
+      Unswitching.run(kernel);
     }
   }
 
@@ -186,6 +191,7 @@ final class KernelLowering {
     if (options.optimization() > 0 && RowWalks.unroll(normalized(kernel))) {
       mergeAccesses();
     }
+    PackedLoads.run(kernel, builder);
   }
 
   private List<Region> split() {

@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -33,7 +32,7 @@ public final class PrivateArrayLoops {
     flow = new ControlFlow(function);
     for (ControlFlow.Loop loop : flow.loops()) {
       CountedLoop.of(loop, flow)
-          .flatMap(PrivateArrayLoops::roughTrips)
+          .flatMap(CountedLoop::roughTrips)
           .ifPresent(count -> trips.put(loop, count));
     }
   }
@@ -102,17 +101,5 @@ public final class PrivateArrayLoops {
               * block.instructions().size();
     }
     return size;
-  }
-
-  /** The count may be off by one or two, which does not matter to an estimate of size. */
-  private static Optional<Long> roughTrips(CountedLoop counted) {
-    Value counter =
-        counted.tested().opcode() == Opcode.PHI ? counted.tested() : counted.tested().operand(0);
-    OptionalLong first = ((Instruction) counter).incoming(counted.preheader()).asLong();
-    OptionalLong bound = counted.bound().asLong();
-    return first.isPresent() && bound.isPresent()
-        ? Optional.of(
-            1 + (long) Math.abs(((double) bound.getAsLong() - first.getAsLong()) / counted.step()))
-        : Optional.empty();
   }
 }

@@ -70,13 +70,49 @@ final class Arithmetic {
       return new Division(emission, instruction, row).emit();
     }
     if (!shape.isScalar()) {
-      return wide(instruction, row);
+      return decidesBranch(instruction) ? onMasks(instruction, row) : wide(instruction, row);
     }
     // An idle first lane may have bits in common, where the active ones have none.
     return instruction.isAddition()
         ? builder.add(
             values.get(instruction.operand(0), row), values.get(instruction.operand(1), row))
         : emission.copy(instruction, input -> values.get(input, row));
+  }
+
+  /** Whether an instruction is logic on booleans that will be needed as a mask. */
+  private static boolean decidesBranch(Value logic) {
+    return logic.type().isBoolean()
+        && Set.of(Opcode.AND, Opcode.OR, Opcode.XOR, Opcode.SELECT).contains(logic.opcode())
+        && logic.users().stream()
+            .anyMatch(
+                user ->
+                    user.opcode() == Opcode.BRANCH
+                        || user.opcode() == Opcode.PHI
+                        || decidesBranch(user));
+  }
+
+  private Value onMasks(Instruction logic, int row) {
+    Masks masks = emission.masks();
+    List<Value> operands =
+        logic.operands().stream()
+            .map(
+                operand ->
+                    emission.shapes().of(operand).isUniform()
+                        ? lanes.splat(
+                            builder.resize(
+                                operand.isConstant()
+                                    ? values.get(operand, row)
+                                    : builder.freeze(values.get(operand, row)),
+                                masks.type().element().bits(),
+                                true))
+                        : masks.of(values.wide(operand, row)))
+            .toList();
+    return masks.toBooleans(
+        logic.opcode() == Opcode.SELECT
+            ? builder.or(
+                builder.and(operands.get(0), operands.get(1)),
+                builder.and(builder.not(operands.get(0)), operands.get(2)))
+            : builder.binary(logic.opcode(), operands.get(0), operands.get(1)));
   }
 
   private Value wide(Instruction instruction, int row) {

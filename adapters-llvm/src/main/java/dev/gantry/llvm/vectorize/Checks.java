@@ -115,7 +115,8 @@ final class Checks {
     Value limit = limit(values.get(check.bounds().size(), row), check.bytes());
     UnaryOperator<Value> bytesOf =
         index -> builder.multiply(builder.resize(index, Long.SIZE, true), scale);
-    Value outside;
+    UnaryOperator<Value> offsetOfLane =
+        lane -> builder.add(offset, bytesOf.apply(builder.extract(indices, lane)));
     if (indices.type().element().bits() == Integer.SIZE && Long.bitCount(scale) == 1) {
       // The bounds are brought to the indices, which then stay narrow: least <= index <= most.
       int shift = Long.numberOfTrailingZeros(scale);
@@ -130,44 +131,51 @@ final class Checks {
               builder.binary(Opcode.ASHR, builder.add(limit, builder.not(offset)), shift),
               builder.int64(Integer.MAX_VALUE));
       Value none = builder.compare(Comparison.GREATER, least, most);
-      outside =
-          builder.or(
-              builder.compare(
-                  Comparison.LESS,
-                  indices,
-                  lanes.splat(
-                      builder.select(
-                          none, builder.int32(1), builder.resize(least, Integer.SIZE, true)))),
-              builder.compare(
-                  Comparison.GREATER,
-                  indices,
-                  lanes.splat(
-                      builder.select(
-                          none, builder.int32(0), builder.resize(most, Integer.SIZE, true)))));
+      Value above =
+          builder.subtract(indices, lanes.splat(builder.resize(least, Integer.SIZE, true)));
+      Value room = builder.resize(builder.subtract(most, least), Integer.SIZE, true);
+      Value highest =
+          masks.folded(
+              masks.isEveryLane(mask)
+                  ? above
+                  : builder.and(builder.freeze(above), builder.resize(mask, Integer.SIZE, true)),
+              (one, other) -> builder.intrinsic("llvm.umax", one, other));
+      Value beyond =
+          builder.compare(
+              Comparison.UNSIGNED_GREATER, highest, builder.splat(room, highest.type().length()));
+      unless(
+          builder.or(none, masks.any(List.of(masks.of(beyond)))),
+          () ->
+              faultOfFirst(
+                  check,
+                  builder.or(
+                      lanes.splat(none),
+                      builder.compare(Comparison.UNSIGNED_GREATER, above, lanes.splat(room))),
+                  offsetOfLane,
+                  row,
+                  mask));
     } else {
-      outside =
+      Value outside =
           builder.compare(
               Comparison.UNSIGNED_AT_LEAST,
               builder.add(bytesOf.apply(indices), lanes.splat(offset)),
               lanes.splat(limit));
+      byLane(check, outside, offsetOfLane, row, mask);
     }
-    byLane(
-        check,
-        outside,
-        lane -> builder.add(offset, bytesOf.apply(builder.extract(indices, lane))),
-        row,
-        mask);
   }
 
   private void byLane(
       Check check, Value outside, UnaryOperator<Value> offsetOfLane, int row, Value mask) {
-    Value failing = masks.both(mask, masks.of(outside));
     unless(
-        masks.any(List.of(failing)),
-        () -> {
-          Value lane = masks.first(failing);
-          return fault(check, lane, offsetOfLane.apply(lane), 0, failing, row);
-        });
+        masks.any(List.of(masks.both(mask, masks.of(outside)))),
+        () -> faultOfFirst(check, outside, offsetOfLane, row, mask));
+  }
+
+  private Surroundings.Fault faultOfFirst(
+      Check check, Value outside, UnaryOperator<Value> offsetOfLane, int row, Value mask) {
+    Value failing = masks.both(mask, masks.of(outside));
+    Value lane = masks.first(failing);
+    return fault(check, lane, offsetOfLane.apply(lane), 0, failing, row);
   }
 
   /** Compares a scaled index before it is scaled, so that only the access has to do that. */

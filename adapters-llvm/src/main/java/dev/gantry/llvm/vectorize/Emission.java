@@ -23,14 +23,15 @@ record Emission(
   static Emission of(
       Builder builder, Machine machine, Gang gang, Shapes shapes, Surroundings surroundings) {
     var lanes = new Lanes(builder, gang.lanes());
+    var masks = new Masks(builder, machine, gang.lanes());
     return new Emission(
         builder,
         machine,
         gang,
         shapes,
         lanes,
-        new Masks(builder, machine, gang.lanes()),
-        new Values(builder, shapes, lanes),
+        masks,
+        new Values(builder, shapes, lanes, masks),
         surroundings);
   }
 

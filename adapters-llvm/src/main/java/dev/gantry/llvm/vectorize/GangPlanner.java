@@ -19,6 +19,11 @@ public final class GangPlanner {
   /** A larger gang must beat a smaller by this much, to pay for its code and its idle lanes. */
   private static final double MARGIN = 0.92;
 
+  /** A row of more vectors than this spills in ways that the model does not see. */
+  private static final int WIDE = 4;
+
+  private static final double WIDE_MARGIN = 0.85;
+
   /**
    * A gang, and why it is not larger or is as it is.
    *
@@ -67,6 +72,9 @@ public final class GangPlanner {
     if (group.max() == 1) {
       return Choice.scalar("a group has one work-item");
     }
+    if (OwnVectors.sufficeFor(region)) {
+      return Choice.scalar("its own vectors need no transposing");
+    }
     var model = new CostModel(region, machine);
     Choice best = Choice.scalar("vectors would spend their time gathering, or with idle lanes");
     double least = model.scalarCycles();
@@ -75,7 +83,7 @@ public final class GangPlanner {
         continue;
       }
       double cycles = model.cycles(gang) / occupancy(gang, group);
-      if (cycles < least * MARGIN) {
+      if (cycles < least * (gang.lanes() > WIDE * machine.lanes() ? WIDE_MARGIN : MARGIN)) {
         least = cycles;
         best = new Choice(gang, "", group.get(gang.rowAxis()) > 1 && model.rowsShareLines(gang));
       }

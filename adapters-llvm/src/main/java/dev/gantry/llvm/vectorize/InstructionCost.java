@@ -123,7 +123,7 @@ record InstructionCost(
     if (Marker.CHECK.marks(instruction)) {
       return isGuessed(instruction.operand(0), shapes, layout)
           ? new Parts(0.5, 0, 0)
-          : new Parts(1, 0.6, 0);
+          : new Parts(1, 0.5, 0);
     }
     return switch (instruction.opcode()) {
       case LOAD, STORE -> access(instruction, shapes, machine, layout);
@@ -198,10 +198,19 @@ record InstructionCost(
               ? new Parts(1, dense, each / 32)
               : new Parts(2, dense + 0.7, each / 8);
     }
+    if (load
+        && element.components() == 1
+        && new Patterns(shapes, machine.lanes())
+            .of(Address.of(access.address(), layout), element.size())
+            .isPresent()) {
+      return new Parts(3, 2, each / 8);
+    }
     long pitch = address.stride() / element.componentSize();
-    return load && address.isScalar() && pitch > 0 && pitch <= Loads.MAX_PITCH
+    // Under a mask, the idle lanes must first be pointed somewhere, or be stepped over.
+    boolean masked = shapes.isMasked(access.block());
+    return load && address.isScalar() && pitch > 0 && pitch <= Loads.MAX_PITCH && !masked
         ? Parts.vector(1.2 * pitch)
-        : new Parts(0, shuffles, each);
+        : new Parts(0, shuffles + (masked ? (load ? 2 : 5) : 0), each);
   }
 
   /** An extension or a pointer that only goes into addresses is never built as a vector. */

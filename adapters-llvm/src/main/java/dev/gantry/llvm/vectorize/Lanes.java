@@ -71,6 +71,11 @@ final class Lanes {
             wide.type(), i -> insert(builder.member(wide, i), lane, builder.member(value, i)));
   }
 
+  /** Returns a vector whose idle lanes repeat one lane. */
+  Value repeating(Value vector, Value lane, Value active) {
+    return builder.select(active, vector, splat(builder.extract(vector, lane)));
+  }
+
   /** Takes each lane from one of two wide values. */
   Value blend(Value booleans, Value whenTrue, Value whenFalse) {
     return whenTrue.type().isVector()

@@ -1,5 +1,6 @@
 package dev.gantry.llvm.vectorize;
 
+import dev.gantry.llvm.analysis.Address;
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Comparison;
 import dev.gantry.llvm.ir.Instruction;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Emits loads: broadcast, contiguous, interleaved or gathered. An idle lane never faults. */
 final class Loads {
@@ -75,6 +77,14 @@ final class Loads {
                   builder.load(span, strided.start(builder)), element.type(), (int) pitch);
             }
           }
+          if (location instanceof Location.Indexed indexed
+              && masks.isEveryLane(mask)
+              && element.components() == 1) {
+            return new Patterns(emission.shapes(), lanes.count())
+                .of(Address.of(load.address(), emission.layout()), element.size())
+                .map(pattern -> shuffled(element, indexed, pattern))
+                .orElseGet(() -> gather(element, location, mask));
+          }
           return gather(element, location, mask);
         });
   }
@@ -122,6 +132,9 @@ final class Loads {
         && !emission.machine().predicated()) {
       return records.load(element, location);
     }
+    if (masks.isEveryLane(mask) && records.spreadsTriples(element)) {
+      return records.loadTriples(element, location.start(builder));
+    }
     Type flat = element.flat(lanes.count());
     Value start = element.lowest(location, lanes.count(), builder);
     UnaryOperator<Value> toLanes =
@@ -152,6 +165,29 @@ final class Loads {
                 load,
                 mask,
                 lane -> builder.load(load.type(), location.byLane(builder).apply(lane))));
+  }
+
+  /** Everything between two valid addresses is in their object, and so can be loaded. */
+  private Value shuffled(Element element, Location.Indexed location, long[] pattern) {
+    Value indices = location.indices();
+    Value first = builder.member(indices, 0);
+    Value expected =
+        builder.add(lanes.splat(first), indices.type().constants(lane -> pattern[lane]));
+    long least = LongStream.of(pattern).min().orElseThrow();
+    Type span =
+        element.type().vector((int) (LongStream.of(pattern).max().orElseThrow() - least + 1));
+    Value lowest = builder.add(builder.resize(first, Long.SIZE, true), least);
+    return Structured.chooseLikely(
+        builder,
+        masks.all(List.of(masks.of(builder.compare(Comparison.EQUAL, indices, expected)))),
+        lanes.widen(element.type()),
+        () ->
+            builder.shuffle(
+                builder.load(
+                    span, builder.advance(location.start(builder), lowest, location.scale())),
+                lanes.count(),
+                lane -> pattern[lane] - least),
+        () -> gather(element, location, masks.everyLane()));
   }
 
   private Value gather(Element element, Location location, Value mask) {

@@ -2,6 +2,7 @@ package dev.gantry.llvm.vectorize;
 
 import dev.gantry.llvm.ir.Builder;
 import dev.gantry.llvm.ir.Instruction;
+import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
 import java.util.function.UnaryOperator;
@@ -34,9 +35,13 @@ sealed interface Location {
     /** The indices go through memory, from where one costs less to load than to extract. */
     @Override
     public UnaryOperator<Value> byLane(Builder builder) {
-      Type type = indices.type().element();
-      Instruction list = builder.variable(indices.type());
-      builder.store(indices, list).makeVolatile();
+      boolean narrow =
+          indices.opcode() == Opcode.ZEXT
+              && indices.operand(0).type().element().bits() % Byte.SIZE == 0;
+      Value listed = narrow ? indices.operand(0) : indices;
+      Type type = listed.type().element();
+      Instruction list = builder.variable(listed.type());
+      builder.store(listed, list).makeVolatile();
       Value start = start(builder);
       return lane ->
           builder.advance(
@@ -44,7 +49,7 @@ sealed interface Location {
               builder.resize(
                   builder.load(type, builder.advance(list, lane, type.bits() / Byte.SIZE)),
                   Long.SIZE,
-                  true),
+                  !narrow),
               scale);
     }
 

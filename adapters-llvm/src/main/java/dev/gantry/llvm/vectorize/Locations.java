@@ -168,11 +168,11 @@ final class Locations {
       return location;
     }
     Location.Indexed indexed = asIndexed(location);
-    Value valid = emission.lanes().splat(builder.extract(indexed.indices(), masks.first(mask)));
+
     return new Location.Indexed(
         indexed.root(),
         indexed.offset(),
-        builder.select(masks.toBooleans(mask), indexed.indices(), valid),
+        emission.lanes().repeating(indexed.indices(), masks.first(mask), masks.toBooleans(mask)),
         indexed.scale());
   }
 

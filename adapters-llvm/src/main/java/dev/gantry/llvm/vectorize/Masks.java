@@ -6,7 +6,10 @@ import dev.gantry.llvm.ir.Opcode;
 import dev.gantry.llvm.ir.Structured;
 import dev.gantry.llvm.ir.Type;
 import dev.gantry.llvm.ir.Value;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -22,11 +25,24 @@ final class Masks {
   private final int lanes;
   private final Type type;
 
+  /** The mask that each vector of booleans was made from. */
+  private final Map<Value, Value> origins;
+
   Masks(Builder builder, Machine machine, int lanes) {
+    this(builder, machine, lanes, new HashMap<>());
+  }
+
+  private Masks(Builder builder, Machine machine, int lanes, Map<Value, Value> origins) {
+    this.origins = origins;
     this.builder = builder;
     this.machine = machine;
     this.lanes = lanes;
     type = builder.context().integer(machine.predicated() ? 1 : Integer.SIZE).vector(lanes);
+  }
+
+  /** Returns the same operations, built elsewhere. */
+  Masks with(Builder other) {
+    return new Masks(other, machine, lanes, origins);
   }
 
   Type type() {
@@ -45,20 +61,21 @@ final class Masks {
     return mask.equals(everyLane());
   }
 
-  Value of(Value booleans) {
-    return builder.resize(booleans, type.element().bits(), true);
-  }
-
   /**
    * Returns a mask that LLVM cannot trace back to its booleans, and in which an idle lane with an
    * undefined value is harmless.
    */
-  Value frozen(Value booleans) {
-    return builder.freeze(of(booleans));
+  Value of(Value booleans) {
+    Value known = origins.get(booleans);
+    return known != null
+        ? known
+        : builder.freeze(builder.resize(booleans, type.element().bits(), true));
   }
 
   Value toBooleans(Value mask) {
-    return machine.predicated() ? mask : builder.compare(Comparison.LESS, mask, 0);
+    Value booleans = machine.predicated() ? mask : builder.compare(Comparison.LESS, mask, 0);
+    origins.put(booleans, mask);
+    return booleans;
   }
 
   Value both(Value mask, Value other) {
@@ -70,13 +87,13 @@ final class Masks {
   }
 
   Value any(List<Value> masks) {
-    return builder.compare(Comparison.NOT_EQUAL, packed(folded(union(masks), Opcode.OR)), 0);
+    return builder.compare(Comparison.NOT_EQUAL, packed(folded(union(masks), builder::or)), 0);
   }
 
   Value all(List<Value> masks) {
     return builder.compare(
         Comparison.EQUAL,
-        packed(folded(masks.stream().reduce(builder::and).orElseThrow(), Opcode.AND)),
+        packed(folded(masks.stream().reduce(builder::and).orElseThrow(), builder::and)),
         -1);
   }
 
@@ -130,14 +147,13 @@ final class Masks {
         Opcode.BITCAST, toBooleans(mask), builder.context().integer(mask.type().length()));
   }
 
-  /** Combines the halves of a mask until it fits one register. */
-  private Value folded(Value mask, Opcode operation) {
+  /** Combines the halves of a vector of words until it fits one register. */
+  Value folded(Value mask, BinaryOperator<Value> operation) {
     int half = mask.type().length() / 2;
     return half < machine.lanes()
         ? mask
         : folded(
-            builder.binary(
-                operation,
+            operation.apply(
                 builder.shuffle(mask, half, lane -> lane),
                 builder.shuffle(mask, half, lane -> half + lane)),
             operation);

@@ -88,6 +88,36 @@ final class Records {
                             field(records.get(lane), first, element))));
   }
 
+  /** Whether records are three bytes, such as pixels, and lanes come in whole eights. */
+  boolean spreadsTriples(Element element) {
+    return element.components() == 3
+        && element.componentSize() == 1
+        && lanes.count() % (2 * SIDE) == 0;
+  }
+
+  /** Spreads dense triples over words. Each half of a register is loaded and shuffled by itself. */
+  Value loadTriples(Element element, Value start) {
+    Type half = element.type().element().vector(16);
+    List<Value> eights =
+        IntStream.range(0, lanes.count() / 8)
+            .mapToObj(
+                eight ->
+                    builder.shuffle(
+                        builder.load(half, builder.advance(start, 24L * eight)),
+                        builder.load(half, builder.advance(start, 24L * eight + 8)),
+                        32,
+                        at -> at / 4 * 3 + Math.min(at % 4, 2) + (at < 16 ? 0 : 8)))
+            .map(
+                bytes ->
+                    builder.freeze(
+                        builder.cast(
+                            Opcode.BITCAST,
+                            bytes,
+                            builder.context().integer(Integer.SIZE).vector(8))))
+            .toList();
+    return unpack(element, lanes.concatenate(eights));
+  }
+
   /** Splits a vector of integers that each hold a whole small record. */
   Value unpack(Element element, Value units) {
     int bits = element.componentSize() * Byte.SIZE;

@@ -243,6 +243,13 @@ public final class Shapes {
   private Shape extended(Value narrow, boolean unsigned) {
     Shape shape = of(narrow);
     int bits = narrow.type().bits();
+    if (bits == 1
+        && !shape.isUniform()
+        && narrow.opcode() == Opcode.ICMP
+        && narrow.operands().stream().map(this::of).allMatch(Shape::isScalar)) {
+      // A test of an id, as in x + (x != last), comes out the same except at an edge.
+      return Shape.strided(0, false, false);
+    }
     if (shape.isUniform() || bits == 1 || bits > Integer.SIZE) {
       return shape.isUniform() ? shape : Shape.varying(false);
     }

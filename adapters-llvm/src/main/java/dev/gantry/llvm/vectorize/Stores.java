@@ -16,6 +16,9 @@ import java.util.function.UnaryOperator;
  * rewritten.
  */
 final class Stores {
+  /** A scatter is done for all lanes if one in this many is active. */
+  private static final int DENSE_SHARE = 4;
+
   private final Emission emission;
   private final Builder builder;
   private final Lanes lanes;
@@ -138,19 +141,52 @@ final class Stores {
       records.store(element, emission.values().wide(data, row), location);
       return;
     }
-    UnaryOperator<Value> address = location.byLane(builder);
     Type unit = element.unit(builder.context());
-    if (unit.equals(data.type()) || uniform) {
+    if (unit.isVector() && !uniform) {
+      UnaryOperator<Value> address = location.byLane(builder);
       masks.forEachLane(
           mask,
           lane -> builder.store(emission.values().inLane(data, row, lane), address.apply(lane)));
       return;
     }
     Value units =
-        builder.cast(
-            Opcode.BITCAST, flat(element, emission.values().wide(data, row)), lanes.widen(unit));
-    masks.forEachLane(
-        mask, lane -> builder.store(builder.extract(units, lane), address.apply(lane)));
+        uniform
+            ? emission.values().get(data, row)
+            : builder.cast(
+                Opcode.BITCAST,
+                flat(element, emission.values().wide(data, row)),
+                lanes.widen(unit));
+    if (masks.isEveryLane(mask) || uniform) {
+      eachLane(location, mask, lane -> uniform ? units : builder.extract(units, lane));
+      return;
+    }
+    // A loop over the active lanes ends in a wrong guess. If many are, the idle repeat the last
+    // one.
+    Structured.either(
+        builder,
+        builder.compare(
+            Comparison.AT_LEAST,
+            builder.intrinsic("llvm.ctpop", masks.bits(mask)),
+            Math.max(lanes.count() / DENSE_SHARE, 2)),
+        () -> {
+          Value last = masks.last(mask);
+          Location.Indexed indexed = locations.asIndexed(location);
+          Value all = lanes.repeating(units, last, masks.toBooleans(mask));
+          eachLane(
+              new Location.Indexed(
+                  indexed.root(),
+                  indexed.offset(),
+                  lanes.repeating(indexed.indices(), last, masks.toBooleans(mask)),
+                  indexed.scale()),
+              masks.everyLane(),
+              lane -> builder.extract(all, lane));
+        },
+        () -> eachLane(location, mask, lane -> builder.extract(units, lane)));
+  }
+
+  private void eachLane(Location location, Value mask, UnaryOperator<Value> valueOfLane) {
+    UnaryOperator<Value> address = location.byLane(builder);
+    masks.forEachLane(mask, lane -> builder.store(valueOfLane.apply(lane), address.apply(lane)));
   }
 
   /** Lays out the lanes' values as they would be in memory, side by side. */

@@ -26,13 +26,15 @@ final class Values {
   private final Builder aside;
   private final Shapes shapes;
   private final Lanes lanes;
+  private final Masks masks;
   private final Map<Key, List<Definition>> definitions = new HashMap<>();
   private final Map<Key, Instruction> variables = new LinkedHashMap<>();
   private final Map<Key, Value> inThisBlock = new HashMap<>();
   private final Map<Key, Value> recomputed = new HashMap<>();
   private Block start;
 
-  Values(Builder builder, Shapes shapes, Lanes lanes) {
+  Values(Builder builder, Shapes shapes, Lanes lanes, Masks masks) {
+    this.masks = masks;
     this.builder = builder;
     this.shapes = shapes;
     this.lanes = lanes;
@@ -49,6 +51,11 @@ final class Values {
   /** Returns the type that stands for a value in one row. */
   Type typeOf(Value value) {
     return shapes.of(value).isScalar() ? value.type() : lanes.widen(value.type());
+  }
+
+  /** Whether a value crosses from block to block as a mask. */
+  boolean isMask(Value value) {
+    return value.type().isBoolean() && !shapes.of(value).isScalar();
   }
 
   void define(Instruction value, int row, Value emitted) {
@@ -69,10 +76,16 @@ final class Values {
         ? fresh
         : inThisBlock.computeIfAbsent(
             keyOf(value, row),
-            key ->
-                aside
-                    .atStart(start)
-                    .load(variables.computeIfAbsent(key, _ -> builder.variable(typeOf(value)))));
+            key -> {
+              Value stored =
+                  aside
+                      .atStart(start)
+                      .load(
+                          variables.computeIfAbsent(
+                              key,
+                              _ -> builder.variable(isMask(value) ? masks.type() : typeOf(value))));
+              return isMask(value) ? masks.with(aside).toBooleans(stored) : stored;
+            });
   }
 
   /** Returns a value in every lane. */
@@ -107,10 +120,14 @@ final class Values {
             definitions
                 .getOrDefault(key, List.of())
                 .forEach(
-                    definition ->
-                        aside
-                            .before(definition.block().terminator())
-                            .store(definition.emitted(), variable)));
+                    definition -> {
+                      aside.before(definition.block().terminator());
+                      aside.store(
+                          isMask(key.value())
+                              ? masks.with(aside).of(definition.emitted())
+                              : definition.emitted(),
+                          variable);
+                    }));
   }
 
   /**

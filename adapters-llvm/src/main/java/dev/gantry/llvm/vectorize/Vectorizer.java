@@ -130,7 +130,7 @@ public final class Vectorizer {
                     values.define(
                         instruction,
                         row,
-                        isMask(instruction)
+                        values.isMask(instruction)
                             ? masks.toBooleans(builder.load(rows.get(row)))
                             : builder.load(rows.get(row))));
       } else if (!instruction.isTerminator()) {
@@ -167,7 +167,7 @@ public final class Vectorizer {
       sideExit(verdict.allTrue(), () -> follow(block, targets.getFirst(), copy, active));
       sideExit(verdict.allFalse(), () -> follow(block, targets.getLast(), copy, active));
     }
-    List<Value> taken = byRow(row -> masks.frozen(values.wide(condition, row)));
+    List<Value> taken = byRow(row -> masks.of(values.wide(condition, row)));
     BitSet occupied = plan.waitingDuring(copy);
     send(
         block,
@@ -207,7 +207,9 @@ public final class Vectorizer {
         Value value =
             scalar
                 ? values.get(incoming, row)
-                : isMask(phi) ? masks.of(values.wide(incoming, row)) : values.wide(incoming, row);
+                : values.isMask(phi)
+                    ? masks.of(values.wide(incoming, row))
+                    : values.wide(incoming, row);
         if (joinsOthers && !scalar) {
           Value mask = rows.size() == lanes.size() ? lanes.get(row) : masks.union(lanes);
           value =
@@ -262,15 +264,12 @@ public final class Vectorizer {
         phi,
         _ ->
             IntStream.range(0, emission.rowsOf(phi))
-                .mapToObj(_ -> builder.variable(isMask(phi) ? masks.type() : values.typeOf(phi)))
+                .mapToObj(
+                    _ -> builder.variable(values.isMask(phi) ? masks.type() : values.typeOf(phi)))
                 .toList());
   }
 
   private <T> List<T> byRow(IntFunction<T> row) {
     return IntStream.range(0, emission.gang().rows()).mapToObj(row).toList();
-  }
-
-  private boolean isMask(Instruction phi) {
-    return phi.type().isBoolean() && !emission.shapes().of(phi).isUniform();
   }
 }
