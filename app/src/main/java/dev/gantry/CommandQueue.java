@@ -2,6 +2,7 @@ package dev.gantry;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gantry.domain.Ability;
 import dev.gantry.domain.MemoryKind;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.invoke.Handles;

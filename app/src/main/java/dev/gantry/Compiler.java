@@ -3,13 +3,10 @@ package dev.gantry;
 import dev.gantry.aot.OffloadModules;
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.BuildReport;
-import dev.gantry.domain.BuildRequest;
 import dev.gantry.domain.ErrorCode;
-import dev.gantry.domain.Fit;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Inspection;
-import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Source;
 import dev.gantry.domain.Target;
 import dev.gantry.domain.TargetInfo;
@@ -17,9 +14,7 @@ import dev.gantry.domain.binary.Binaries;
 import dev.gantry.domain.binary.Bundle;
 import dev.gantry.lifetime.Lifetime;
 import dev.gantry.pipeline.BuildRecorder;
-import dev.gantry.pipeline.Inputs;
 import dev.gantry.pipeline.Pipeline;
-import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Inspector;
 import dev.gantry.ports.TargetCatalog;
 import java.util.ArrayList;
@@ -36,8 +31,8 @@ import java.util.stream.Stream;
  * from {@link Gantry#compiler}.
  */
 public final class Compiler {
-  private final Pipeline pipeline;
-  private final Set<Inspector> inspectors;
+  private final TargetBuilds builds;
+  private final Inspections inspections;
   private final Set<TargetCatalog> catalogs;
   private final Lifetime lifetime;
 
@@ -46,8 +41,8 @@ public final class Compiler {
       Set<Inspector> inspectors,
       Set<TargetCatalog> catalogs,
       Lifetime lifetime) {
-    this.pipeline = pipeline;
-    this.inspectors = inspectors;
+    builds = new TargetBuilds(pipeline, lifetime);
+    inspections = new Inspections(inspectors, builds, lifetime);
     this.catalogs = catalogs;
     this.lifetime = lifetime;
   }
@@ -56,7 +51,7 @@ public final class Compiler {
   public Artifact compile(Target target, ImageKind kind, BuildOptions options, Source... sources) {
     var recorder = new BuildRecorder();
     return new Artifact(
-        build(target, Set.of(kind), options, List.of(sources), recorder), recorder.report());
+        builds.build(target, Set.of(kind), options, List.of(sources), recorder), recorder.report());
   }
 
   /**
@@ -65,7 +60,7 @@ public final class Compiler {
   public Artifact link(Target target, ImageKind kind, BuildOptions options, Source... sources) {
     var recorder = new BuildRecorder();
     return new Artifact(
-        linked(target, kind, options, List.of(sources), recorder), recorder.report());
+        builds.linked(target, kind, options, List.of(sources), recorder), recorder.report());
   }
 
   /** Checks that sources compile and merge, without generating code. */
@@ -74,7 +69,7 @@ public final class Compiler {
     if (target.family() != Target.Family.PORTABLE) {
       describe(target);
     }
-    build(target, Set.of(ImageKind.LINKED_BITCODE), options, List.of(sources), recorder);
+    builds.build(target, Set.of(ImageKind.LINKED_BITCODE), options, List.of(sources), recorder);
     return recorder.report();
   }
 
@@ -116,7 +111,7 @@ public final class Compiler {
         targets.isEmpty() && (entries.isEmpty() || !common.isEmpty())
             ? List.of(Target.PORTABLE)
             : targets.stream().distinct().toList()) {
-      entries.add(entryFor(target, kindFor.apply(target), options, common, recorder));
+      entries.add(builds.entryFor(target, kindFor.apply(target), options, common, recorder));
     }
     return new Artifact(
         Image.of("bundle", ImageKind.BUNDLE, new Bundle(entries).toBytes()), recorder.report());
@@ -150,41 +145,12 @@ public final class Compiler {
       BuildOptions options,
       Source... hostModule) {
     var recorder = new BuildRecorder();
-    List<Bundle.Entry> stored = Bundle.read(bundle).entries();
-    List<Bundle.Entry> images = new ArrayList<>();
-    for (Bundle.Entry entry : stored) {
-      Source source = entry.toSource(bundle.name());
-      if (Bundle.isPortable(entry)) {
-        BuildOptions wrapped =
-            options.withEach(
-                Stream.concat(
-                        inspect(source).image().kernels().stream().map(KernelSignature::name),
-                        BuildOptions.fromMap(entry.options()).offloadEntries().stream())
-                    .toList(),
-                BuildOptions::withOffloadEntry);
-        devices.stream()
-            .filter(
-                device ->
-                    stored.stream().noneMatch(other -> other.target().isSameProcessor(device)))
-            .forEach(
-                device ->
-                    images.add(
-                        entryFor(
-                            device, device.finishedKind(), wrapped, List.of(source), recorder)));
-      } else if (entry.kind().equals(ImageKind.BITCODE) || entry.kind().equals(ImageKind.OBJECT)) {
-        Target device =
-            entry.target().architecture().equals(Target.HOST.architecture())
-                ? Target.HOST
-                : entry.target();
-        images.add(entryFor(device, device.finishedKind(), options, List.of(source), recorder));
-      } else {
-        images.add(entry);
-      }
-    }
+    List<Bundle.Entry> images =
+        new OffloadImages(builds, inspections, options, recorder).of(bundle, devices);
     Source registration = OffloadModules.registering(images, recorder::warn);
     List<Source> inputs = Stream.concat(Stream.of(hostModule), Stream.of(registration)).toList();
     return new Artifact(
-        build(Target.HOST, Set.of(kind), options.withoutOffloadEntries(), inputs, recorder),
+        builds.build(Target.HOST, Set.of(kind), options.withoutOffloadEntries(), inputs, recorder),
         recorder.report());
   }
 
@@ -196,38 +162,7 @@ public final class Compiler {
   }
 
   public Inspection inspect(Source source, BuildOptions options) {
-    List<Inspection> images =
-        Bundle.in(source).stream()
-            .flatMap(bundle -> bundle.entries().stream())
-            .map(
-                entry -> {
-                  Inspection inside = inspect(entry.toSource(source.name()), options);
-                  return new Inspection(
-                      inside.image().withTarget(entry.target()),
-                      inside.resources(),
-                      entry.properties(),
-                      List.of());
-                })
-            .toList();
-    Image image = Binaries.toImage(source);
-    BuildContext context = BuildContext.silent(new BuildRequest(Target.PORTABLE, options, null));
-    Inspection own =
-        lifetime
-            .use(
-                () ->
-                    inspectors.stream()
-                        .flatMap(inspector -> inspector.inspect(image, context).stream())
-                        .findFirst())
-            .orElseGet(() -> Inspection.of(withSymbolsOfSource(image, source, options), Map.of()));
-    Image found = own.image();
-    return new Inspection(
-        found.withSymbols(
-            found.kernels().stream().map(KernelSignature::declared).toList(),
-            found.imports(),
-            found.exports()),
-        own.resources(),
-        Map.of(),
-        images);
+    return inspections.of(source, options);
   }
 
   /** Returns the names and versions of the installed code generators. */
@@ -252,80 +187,5 @@ public final class Compiler {
             () ->
                 ErrorCode.UNSUPPORTED.error(
                     "no installed back end generates code for target " + target));
-  }
-
-  private Image withSymbolsOfSource(Image image, Source source, BuildOptions options) {
-    Target target = source.kind().equals(ImageKind.C) ? Target.HOST : Target.PORTABLE;
-    if (!pipeline.reaches(source.kind(), Set.of(ImageKind.LINKED_BITCODE), target)) {
-      return image;
-    }
-    Image program =
-        build(
-            target,
-            Set.of(ImageKind.LINKED_BITCODE),
-            options,
-            List.of(source),
-            new BuildRecorder());
-    return image.withSymbols(program.kernels(), program.imports(), program.exports());
-  }
-
-  private Bundle.Entry entryFor(
-      Target target,
-      ImageKind kind,
-      BuildOptions options,
-      List<Source> sources,
-      BuildRecorder recorder) {
-    if (Set.of(ImageKind.TARGET_IR, ImageKind.ASSEMBLY).contains(kind)) {
-      throw ErrorCode.INVALID_ARGUMENT.error(
-          "a bundle holds binaries, PTX or bitcode, and not " + kind);
-    }
-    Image image = linked(target, kind, options, sources, recorder);
-    return Bundle.Entry.of(
-        image,
-        target.family() == Target.Family.CPU && image.target() != null ? image.target() : target,
-        options.portable());
-  }
-
-  /** A shared library takes what it lacks from other libraries, which its linker has checked. */
-  private Image linked(
-      Target target,
-      ImageKind kind,
-      BuildOptions options,
-      List<Source> sources,
-      BuildRecorder recorder) {
-    Image image = build(target, Set.of(kind), options, sources, recorder);
-    if (!image.imports().isEmpty()
-        && !kind.equals(ImageKind.SHARED_LIBRARY)
-        && !kind.equals(ImageKind.CUBIN)
-        && !kind.equals(ImageKind.HSACO)) {
-      throw Image.Import.undefined(image.imports());
-    }
-    return image;
-  }
-
-  private Image build(
-      Target target,
-      Set<ImageKind> goals,
-      BuildOptions options,
-      List<Source> sources,
-      BuildRecorder recorder) {
-    List<Image> inputs =
-        Inputs.toImages(
-            sources,
-            "target " + target,
-            entry -> entry.target().isSameProcessor(target) ? Fit.EXACT : Fit.NONE);
-    for (Image input : inputs) {
-      Target built = input.target();
-      if (built != null && !built.architecture().equals(target.architecture())) {
-        throw ErrorCode.LINK_FAILED.error(
-            input.name()
-                + " is for "
-                + built.architecture()
-                + ", and cannot be built for "
-                + target);
-      }
-    }
-    return lifetime.use(
-        () -> pipeline.build(inputs, goals, new BuildRequest(target, options, null), recorder));
   }
 }

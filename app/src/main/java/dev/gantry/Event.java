@@ -2,7 +2,7 @@ package dev.gantry;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
 import dev.gantry.domain.invoke.Handles;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -66,8 +66,7 @@ public final class Event {
     try {
       return outcome.get();
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw ErrorCode.CANCELLED.error("the wait for an event was interrupted", e);
+      throw GantryException.ofInterrupt("the wait for an event", e);
     } catch (ExecutionException e) {
       throw Handles.unchecked(requireNonNull(e.getCause()));
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Supplied;
 import dev.gantry.domain.print.PrintBuffer;
@@ -51,8 +52,7 @@ final class Printer implements AutoCloseable {
     try {
       turn.lockInterruptibly();
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw ErrorCode.CANCELLED.error("kernel '" + kernel.name() + "' was interrupted", e);
+      throw GantryException.ofInterrupt("kernel '" + kernel.name() + "'", e);
     }
     boolean whole;
     try {

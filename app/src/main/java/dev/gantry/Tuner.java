@@ -3,6 +3,7 @@ package dev.gantry;
 import static java.util.Objects.requireNonNull;
 
 import dev.gantry.domain.Ability;
+import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.KernelSignature;

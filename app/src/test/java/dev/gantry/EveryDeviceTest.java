@@ -119,4 +119,16 @@ final class EveryDeviceTest extends OnCpu {
     }
     assertThat(device.build(Source.of(file)).report().fromCache()).isTrue();
   }
+
+  @OnEveryDevice
+  void tooMuchLocalMemoryIsRefusedBeforeTheDriverSeesIt(String id) {
+    Kernel kernel =
+        Devices.open(id).build(Source.openCl("kernel void k(local int *v) { *v = 1; }")).kernel();
+
+    assertFails(
+        ErrorCode.OUT_OF_MEMORY,
+        () -> kernel.run(Range.of(1), LocalMemory.of(1L << 40)),
+        "kernel 'k' needs",
+        "local");
+  }
 }

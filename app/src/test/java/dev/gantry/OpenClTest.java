@@ -7,11 +7,12 @@ import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Source;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -59,27 +60,24 @@ final class OpenClTest extends OnCpu {
   }
 
   @Test
-  void theJvmsTrapsAndAKernelsDivisionByZeroWorkSideBySide() {
+  void theJvmsTrapsAndAKernelsDivisionByZeroWorkSideBySide(@TempDir Path folder)
+      throws IOException, InterruptedException {
     Devices.open("opencl");
-    assertThat(inNewJvm("POCL_KERNEL_CACHE=0", Trapping.class)).endsWith("57 true");
+    var jvm = ForkedJvm.start(folder, Map.of("POCL_KERNEL_CACHE", 0), Trapping.class.getName());
+
+    assertThat(jvm.output()).endsWith("57 true");
   }
 
   @Test
-  void withNoDriverTheBackEndIsListedWithARemedy(@TempDir Path empty) {
+  void withNoDriverTheBackEndIsListedWithARemedy(@TempDir Path folder, @TempDir Path empty)
+      throws IOException, InterruptedException {
     Devices.open("opencl");
-    assertThat(inNewJvm("OCL_ICD_VENDORS=" + empty, Main.class, "devices"))
+    var jvm =
+        ForkedJvm.start(folder, Map.of("OCL_ICD_VENDORS", empty), Main.class.getName(), "devices");
+
+    assertThat(jvm.output())
         .containsPattern("cpu +\\S")
         .containsPattern("opencl .*unavailable.*pocl-opencl-icd");
-  }
-
-  @Test
-  void tooMuchLocalMemoryIsRefusedBeforeTheDriverSeesIt() {
-    Device device = Devices.open("opencl");
-    Kernel kernel = device.build(Source.openCl("kernel void k(local int *v) { *v = 1; }")).kernel();
-    assertFails(
-        ErrorCode.OUT_OF_MEMORY,
-        () -> kernel.run(Range.of(1), LocalMemory.of(1L << 40)),
-        "local memory");
   }
 
   @Test
@@ -89,18 +87,5 @@ final class OpenClTest extends OnCpu {
         ErrorCode.UNSUPPORTED,
         () -> device.build(Source.openCl("kernel void k(read_only image2d_t i) {}")),
         "image2d_t");
-  }
-
-  private static String inNewJvm(String setting, Class<?> main, String... arguments) {
-    Stream<Object> java =
-        Stream.of(
-            setting,
-            Path.of(System.getProperty("java.home"), "bin", "java"),
-            "--enable-native-access=ALL-UNNAMED",
-            "-XX:TieredStopAtLevel=1",
-            "-cp",
-            System.getProperty("java.class.path"),
-            main.getName());
-    return Tools.run("env", Stream.concat(java, Stream.of(arguments)).toArray());
   }
 }

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -239,6 +240,15 @@ final class VulkanTest extends OnCpu {
 
   private Kernel build(BuildOptions options, String source) {
     return vulkan.build(options, Source.openCl(source)).kernel();
+  }
+
+  @Test
+  void aShadersBuildHasTheTimeLimit() {
+    BuildOptions hurried = DEFAULTS.withCache(false).withTimeLimit(Duration.ofNanos(1));
+    Source slow = shader("void main() { int i = 1; " + "i = i * i + 1;".repeat(2000) + "}");
+
+    assertFails(
+        ErrorCode.BUILD_TIMED_OUT, () -> vulkan.build(hurried, slow), "shaderc", "bad.comp");
   }
 
   private static Source shader(String code) {

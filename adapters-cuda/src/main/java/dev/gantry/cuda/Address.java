@@ -2,6 +2,7 @@ package dev.gantry.cuda;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.gantry.domain.invoke.NativeCalls;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
@@ -32,9 +33,6 @@ final class Address extends Pointer {
 
   /** Returns the C string that a call points a pointer at, or nothing if it does not. */
   static String textWritten(Consumer<PointerPointer<Pointer>> call) {
-    long text = written(result -> call.accept(new PointerPointer<>(result)));
-    return text == 0
-        ? ""
-        : MemorySegment.ofAddress(text).reinterpret(Integer.MAX_VALUE).getString(0);
+    return NativeCalls.textAt(written(result -> call.accept(new PointerPointer<>(result))));
   }
 }

@@ -2,6 +2,7 @@ package dev.gantry.cuda;
 
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.invoke.NativeCalls;
+import dev.gantry.domain.process.OperatingSystem;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
  * is the usual case, and the binding takes a hundred times as long to find that out.
  */
 final class Binding {
-  private static final boolean WINDOWS = System.getProperty("os.name").startsWith("Windows");
+  private static final boolean WINDOWS = OperatingSystem.WINDOWS.isCurrent();
   private static final String DRIVER = WINDOWS ? "nvcuda.dll" : "libcuda.so.1";
   private static final String RUNTIME = WINDOWS ? "cudart64_13.dll" : "libcudart.so.13";
 

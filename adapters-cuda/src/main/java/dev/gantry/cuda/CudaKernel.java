@@ -8,6 +8,7 @@ import dev.gantry.domain.Size;
 import dev.gantry.domain.binary.PtxAbi;
 import dev.gantry.ports.Argument;
 import dev.gantry.ports.DeviceLaunch;
+import dev.gantry.ports.KernelLimits;
 import dev.gantry.ports.shader.Dispatch;
 import java.util.List;
 import org.bytedeco.cuda.cudart.CUmod_st;
@@ -42,26 +43,12 @@ final class CudaKernel {
     Size local = range.local() != null ? range.local() : localSizeFor(range.global());
     Size groups = Size.of(axis -> Math.ceilDiv(range.global().get(axis), local.get(axis)));
     CudaFunction function = entryFor(range, local, groups);
-    if (local.volume() > function.maxGroupSize()) {
-      throw signature.refuse(
-          "the local size "
-              + local
-              + " is over the limit of "
-              + function.maxGroupSize()
-              + " work-items that its registers allow on this device");
-    }
+    KernelLimits.requireGroupSize(signature, local, function.maxGroupSize());
     var values = new ParameterValues(signature, arguments);
-    long room = session.properties().localMemoryBytes() - function.staticLocalMemory();
-    if (values.localMemory() > room) {
-      throw ErrorCode.UNSUPPORTED.error(
-          "the arguments of kernel '"
-              + signature.name()
-              + "' ask for "
-              + values.localMemory()
-              + " bytes of local memory, and this device has "
-              + room
-              + " left for them");
-    }
+    KernelLimits.requireLocalMemory(
+        signature.name(),
+        function.staticLocalMemory() + values.localMemory(),
+        session.properties());
     function.allowLocalMemory((int) values.localMemory());
     List<CudaLaunch.Call> calls =
         function.equals(plain)

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
+import dev.gantry.domain.binary.Alignment;
 import dev.gantry.ports.Argument;
 import dev.gantry.ports.DeviceMemory;
 import java.lang.foreign.Arena;
@@ -66,7 +67,7 @@ final class ParameterValues {
     long alignment =
         Math.clamp(
             Integer.lowestOneBit(parameter.type().size()), LEAST_LOCAL_ALIGNMENT, WIDEST_TYPE);
-    long offset = Math.ceilDiv(localMemory, alignment) * alignment;
+    long offset = Alignment.roundUp(localMemory, alignment);
     localMemory = offset + Math.min(byteSize, Long.MAX_VALUE >> 16);
     return offset;
   }

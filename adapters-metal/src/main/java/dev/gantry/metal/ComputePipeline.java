@@ -1,9 +1,9 @@
 package dev.gantry.metal;
 
 import dev.gantry.domain.DeviceProperties;
-import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Size;
+import dev.gantry.ports.KernelLimits;
 
 /**
  * An {@code MTLComputePipelineState}, and its limits.
@@ -22,22 +22,7 @@ record ComputePipeline(long state, long maxGroupSize, long localBytes) {
   /** Metal would end the process, or skip the dispatch. */
   void requireRoom(
       KernelSignature kernel, Size local, long dynamicLocalBytes, DeviceProperties device) {
-    if (local.volume() > maxGroupSize) {
-      throw kernel.refuse(
-          "the local size "
-              + local
-              + " is over the limit of "
-              + maxGroupSize
-              + " work-items that its registers allow on this device");
-    }
-    if (localBytes + dynamicLocalBytes > device.localMemoryBytes()) {
-      throw ErrorCode.UNSUPPORTED.error(
-          "kernel '"
-              + kernel.name()
-              + "' needs "
-              + (localBytes + dynamicLocalBytes)
-              + " bytes of local memory, and this device has "
-              + device.localMemoryBytes());
-    }
+    KernelLimits.requireGroupSize(kernel, local, maxGroupSize);
+    KernelLimits.requireLocalMemory(kernel.name(), localBytes + dynamicLocalBytes, device);
   }
 }

@@ -3,6 +3,7 @@ package dev.gantry.metal;
 import com.google.inject.ImplementedBy;
 import com.google.inject.Inject;
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.process.OperatingSystem;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 import java.util.stream.Stream;
@@ -20,7 +21,7 @@ interface Frameworks {
 
     @Override
     public SymbolLookup open() {
-      if (!System.getProperty("os.name").startsWith("Mac")) {
+      if (!OperatingSystem.MACOS.isCurrent()) {
         throw ErrorCode.DEVICE_UNAVAILABLE.error(
             "Metal needs macOS 15 or later; elsewhere, 'gantry compile --target metal' still makes"
                 + " MSL");

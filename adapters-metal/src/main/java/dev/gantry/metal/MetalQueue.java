@@ -110,7 +110,7 @@ final class MetalQueue implements DeviceQueue {
       scratch.close();
       scratch = larger;
     }
-    scratch.contents().asSlice(0, needed).fill((byte) 0);
+    scratch.segment().asSlice(0, needed).fill((byte) 0);
     List<MetalMemory> shares = new ArrayList<>();
     long at = 0;
     for (MetalLaunch launch : launches) {

@@ -8,12 +8,12 @@ import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Target;
+import dev.gantry.domain.process.ChildJvm;
 import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.domain.shader.ShaderNotes;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.PostProcessor;
 import dev.gantry.ports.ToolRunner;
-import java.io.File;
 import java.io.IOException;
 import java.net.JarURLConnection;
 import java.net.URISyntaxException;
@@ -82,22 +82,14 @@ final class MslTranslator implements PostProcessor {
             kernel ->
                 kernel.require(
                     EnumSet.of(ShaderAbi.Feature.BYTES, ShaderAbi.Feature.SHORTS), "Metal"));
+    List<String> arguments = new ArrayList<>(ChildJvm.options(classPath()));
+    arguments.addAll(
+        List.of("-Dorg.lwjgl.system.memoryBackend=ffm", SpirvCross.class.getName(), INPUT, OUTPUT));
     ToolRunner.Result result =
         tools.run(
             new ToolRunner.Invocation(
-                Path.of(System.getProperty("java.home"), "bin", "java"),
-                List.of(
-                    "--enable-native-access=ALL-UNNAMED",
-                    "-XX:+UseSerialGC",
-                    "-XX:TieredStopAtLevel=1",
-                    "-XX:+SuppressFatalErrorMessage",
-                    "-XX:-CreateCoredumpOnCrash",
-                    "-Dorg.lwjgl.system.memoryBackend=ffm",
-                    "-cp",
-                    classPath().stream().map(Path::toString).collect(joining(File.pathSeparator)),
-                    SpirvCross.class.getName(),
-                    INPUT,
-                    OUTPUT),
+                ChildJvm.program(),
+                arguments,
                 Map.of(INPUT, SpirvInput.prepare(spirv)),
                 Set.of(OUTPUT),
                 context.request().options().timeLimit()));
@@ -123,9 +115,7 @@ final class MslTranslator implements PostProcessor {
   /** LWJGL's native jars have no class to find them by. */
   private static List<Path> classPath() {
     try {
-      List<Path> path = new ArrayList<>();
-      path.add(
-          Path.of(SpirvCross.class.getProtectionDomain().getCodeSource().getLocation().toURI()));
+      List<Path> path = new ArrayList<>(List.of(ChildJvm.entryOf(SpirvCross.class)));
       for (URL manifest :
           SpirvCross.class.getClassLoader().resources("META-INF/MANIFEST.MF").toList()) {
         if (manifest.toString().matches(".*lwjgl[^/]*!/META-INF/MANIFEST.MF")

@@ -175,11 +175,7 @@ final class ObjectiveC {
   }
 
   String textOf(long string) {
-    return string == NIL
-        ? ""
-        : MemorySegment.ofAddress(send(string, "UTF8String"))
-            .reinterpret(Integer.MAX_VALUE)
-            .getString(0);
+    return string == NIL ? "" : NativeCalls.textAt(send(string, "UTF8String"));
   }
 
   String describe(long error) {

@@ -1,5 +1,6 @@
 package dev.gantry.metal;
 
+import dev.gantry.domain.binary.Alignment;
 import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.domain.shader.ShaderStatus;
 import dev.gantry.ports.shader.Dispatch;
@@ -50,7 +51,7 @@ record PlannedLaunch(
         Dispatch dispatch = plan.dispatches().get(i);
         MetalMemory overflow = scratch.slice(overflowOffset(i), plan.kernel().overflowBytes());
         plan.writeBlock(
-            dispatch, push, overflow.contents(), overflow.gpuAddress(), scratch.gpuAddress());
+            dispatch, push, overflow.segment(), overflow.gpuAddress(), scratch.gpuAddress());
         objc.send(encoder, "setComputePipelineState:", pipelines.get(i).state());
         objc.send(encoder, "setBytes:length:atIndex:", push.address(), push.byteSize(), 0);
         objc.sendSizes(
@@ -64,7 +65,7 @@ record PlannedLaunch(
 
   @Override
   public void check(MetalMemory scratch) {
-    plan.check(scratch.contents());
+    plan.check(scratch.segment());
   }
 
   private long overflowOffset(int dispatch) {
@@ -72,6 +73,6 @@ record PlannedLaunch(
   }
 
   private static long aligned(long size) {
-    return Math.ceilDiv(size, ShaderAbi.ALIGNMENT) * ShaderAbi.ALIGNMENT;
+    return Alignment.roundUp(size, ShaderAbi.ALIGNMENT);
   }
 }

@@ -4,6 +4,7 @@ import dev.gantry.domain.DataType;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
+import dev.gantry.domain.binary.Alignment;
 import dev.gantry.ports.Argument;
 import java.util.Comparator;
 import java.util.List;
@@ -55,7 +56,7 @@ record Slot(String name, Parameter.Kind kind, long index, DataType type) {
   /** Returns how much threadgroup memory Metal must be asked for. */
   static long localBytesOf(Argument argument) {
     return argument instanceof Argument.Local(long byteSize)
-        ? Math.ceilDiv(Math.min(byteSize, 1L << 48), LOCAL_UNIT) * LOCAL_UNIT
+        ? Alignment.roundUp(Math.min(byteSize, 1L << 48), LOCAL_UNIT)
         : 0;
   }
 

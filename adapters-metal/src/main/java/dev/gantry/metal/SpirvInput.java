@@ -6,8 +6,6 @@ import dev.gantry.domain.GantryException;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.domain.shader.Spirv;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 
 /** Readies SPIR-V for SPIRV-Cross, or refuses what Metal cannot do. */
 final class SpirvInput {
@@ -35,7 +33,7 @@ final class SpirvInput {
       throw lacking(image, ShaderAbi.Feature.DOUBLES.description());
     }
     module.instructions().removeIf(op -> op.code() == DECORATE && hasSecond(op, NO_CONTRACTION));
-    return Bytes.copyOf(MemorySegment.ofArray(module.words()).toArray(ValueLayout.JAVA_BYTE));
+    return module.toBytes();
   }
 
   private static boolean hasSecond(Spirv.Op op, int operand) {

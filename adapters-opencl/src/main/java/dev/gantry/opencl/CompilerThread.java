@@ -1,21 +1,16 @@
 package dev.gantry.opencl;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.util.Objects.requireNonNull;
 
 import dev.gantry.domain.BuildOptions;
-import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Target;
-import dev.gantry.domain.invoke.Handles;
 import dev.gantry.domain.invoke.NativeCalls;
+import dev.gantry.domain.process.DeepStack;
+import dev.gantry.domain.process.OperatingSystem;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /**
@@ -24,7 +19,8 @@ import java.util.function.Supplier;
  * Java code deletes the compiler's files or ends the process.
  */
 final class CompilerThread {
-  private static final long STACK_BYTES = 512L << 20;
+  private static final DeepStack THREAD =
+      new DeepStack("the OpenCL driver", "gantry-opencl-build", 512L << 20);
 
   private static final Map<String, Integer> SIGACTION_CALL = Map.of("x86_64", 13, "aarch64", 134);
   private static final int PR_SET_SECCOMP = 22;
@@ -42,33 +38,16 @@ final class CompilerThread {
     return call(input, BuildOptions.defaults().timeLimit(), work);
   }
 
-  /** A driver cannot be stopped, so one that takes too long is left to finish by itself. */
   static <T> T call(String input, Duration limit, Supplier<T> work) {
     return SignalHandlers.keptDuring(
-        () -> {
-          var task =
-              new FutureTask<>(
-                  () -> {
-                    ignoreSignalActions();
-                    return work.get();
-                  });
-          Thread.ofPlatform()
-              .name("gantry-opencl-build")
-              .daemon()
-              .stackSize(STACK_BYTES)
-              .start(task);
-          try {
-            return task.get(TimeUnit.MILLISECONDS.convert(limit), TimeUnit.MILLISECONDS);
-          } catch (ExecutionException e) {
-            throw Handles.unchecked(requireNonNull(e.getCause()));
-          } catch (TimeoutException e) {
-            throw ErrorCode.BUILD_TIMED_OUT.error(
-                "the OpenCL driver took over " + limit.toMillis() + " ms to build " + input, e);
-          } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw ErrorCode.CANCELLED.error("the build of " + input + " was interrupted", e);
-          }
-        });
+        () ->
+            THREAD.call(
+                input,
+                limit,
+                () -> {
+                  ignoreSignalActions();
+                  return work.get();
+                }));
   }
 
   /**
@@ -77,7 +56,7 @@ final class CompilerThread {
    */
   private static void ignoreSignalActions() {
     Integer call = SIGACTION_CALL.get(Target.HOST.architecture());
-    if (call == null || !System.getProperty("os.name").equals("Linux")) {
+    if (call == null || !OperatingSystem.LINUX.isCurrent()) {
       return;
     }
     try (Arena arena = Arena.ofConfined()) {

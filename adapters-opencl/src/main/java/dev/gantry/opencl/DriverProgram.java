@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.invoke.NativeCalls;
+import dev.gantry.domain.process.OperatingSystem;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
@@ -87,8 +88,7 @@ final class DriverProgram implements AutoCloseable {
   /** JOCL has no binding for this call, and no way to name a program that it did not make. */
   static DriverProgram ofSpirv(DriverContext context, String name, Bytes module) {
     try (Arena arena = Arena.ofConfined()) {
-      String library =
-          System.getProperty("os.name").startsWith("Windows") ? "OpenCL.dll" : "libOpenCL.so.1";
+      String library = OperatingSystem.WINDOWS.isCurrent() ? "OpenCL.dll" : "libOpenCL.so.1";
       MemorySegment status = arena.allocate(JAVA_INT);
       long address =
           NativeCalls.call(

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Image;
+import dev.gantry.domain.files.Preprocessor;
 import dev.gantry.ports.BuildContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,8 +26,6 @@ import java.util.stream.Stream;
 final class DriverSource {
   private static final Pattern INCLUDE =
       Pattern.compile("#\\s*include\\w*\\s*(?:[\"<]([^\">\\n\\x00]+)[\">])?");
-  private static final Pattern UNTRACKABLE =
-      Pattern.compile("__has_include|__has_embed|#\\s*embed|__(DATE|TIME|TIMESTAMP)__");
   private static final Pattern COMMENT =
       Pattern.compile(
           "\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+'|//.*|/\\*(?s:.*?)\\*/");
@@ -84,7 +83,7 @@ final class DriverSource {
 
   private void scan(String text, List<Path> ownFolder) {
     divides |= COMMENT.matcher(text).replaceAll("").chars().anyMatch(c -> c == '/' || c == '%');
-    if (UNTRACKABLE.matcher(text).find()) {
+    if (Preprocessor.isUntrackable(text)) {
       context.doNotCache();
     }
     for (Matcher include = INCLUDE.matcher(text); include.find(); ) {

@@ -1,12 +1,12 @@
 package dev.gantry.opencl;
 
 import dev.gantry.domain.Bytes;
-import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Size;
 import dev.gantry.ports.Argument;
 import dev.gantry.ports.DeviceLaunch;
 import dev.gantry.ports.DeviceMemory;
+import dev.gantry.ports.KernelLimits;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -89,20 +89,13 @@ final class OpenClLaunch implements DeviceLaunch {
 
   /** Some drivers end the process instead of refusing this. */
   private void requireLocalMemory(List<Argument> given) {
-    long limit = context.properties().localMemoryBytes();
+
     long needed = kernel.localMemoryBytes();
     for (Argument argument : given) {
       needed +=
-          argument instanceof Argument.Local(long byteSize) ? Math.min(byteSize, limit + 1) : 0;
+          argument instanceof Argument.Local(long byteSize) ? Math.min(byteSize, 1L << 48) : 0;
     }
-    if (needed > limit) {
-      throw ErrorCode.OUT_OF_MEMORY.error(
-          "kernel '"
-              + kernel.name()
-              + "' needs over "
-              + limit
-              + " bytes of local memory, which is the device's limit");
-    }
+    KernelLimits.requireLocalMemory(kernel.name(), needed, context.properties());
   }
 
   private long[] toArray(Size size) {

@@ -2,9 +2,9 @@ package dev.gantry.opencl;
 
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.ports.DeviceMemory;
+import dev.gantry.ports.MappedMemory;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.Optional;
 import org.jocl.CL;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_mem;
@@ -13,7 +13,7 @@ import org.jocl.cl_mem;
  * Host memory that the driver has allocated, and so can copy from directly. It is a buffer that
  * stays mapped, and commands name only the mapping.
  */
-record PinnedMemory(MemorySegment segment, Runnable free) implements DeviceMemory {
+record PinnedMemory(MemorySegment segment, Runnable free) implements MappedMemory {
   static PinnedMemory allocate(DriverContext context, long byteSize) {
     cl_mem buffer = BufferMemory.create(context, CL.CL_MEM_ALLOC_HOST_PTR, byteSize, null);
     try {
@@ -56,28 +56,8 @@ record PinnedMemory(MemorySegment segment, Runnable free) implements DeviceMemor
   }
 
   @Override
-  public long byteSize() {
-    return segment.byteSize();
-  }
-
-  @Override
-  public void write(long offset, MemorySegment source) {
-    segment.asSlice(offset).copyFrom(source);
-  }
-
-  @Override
-  public void read(long offset, MemorySegment destination) {
-    destination.copyFrom(segment.asSlice(offset, destination.byteSize()));
-  }
-
-  @Override
   public DeviceMemory slice(long offset, long byteSize) {
     return new PinnedMemory(segment.asSlice(offset, byteSize), () -> {});
-  }
-
-  @Override
-  public Optional<MemorySegment> hostView() {
-    return Optional.of(segment);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gantry.domain.invoke.NativeCalls;
+import dev.gantry.domain.process.OperatingSystem;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.locks.LockSupport;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * So while such a call runs, a thread watches for that and undoes it at once.
  */
 final class SignalHandlers {
-  private static final boolean POSIX = !System.getProperty("os.name").startsWith("Windows");
+  private static final boolean POSIX = !OperatingSystem.WINDOWS.isCurrent();
   private static final int SIGFPE = 8;
   private static final int SIGSEGV = 11;
   private static final int SIGNALS = 32;

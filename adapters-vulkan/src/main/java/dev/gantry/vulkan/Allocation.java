@@ -16,6 +16,7 @@ import static org.lwjgl.vulkan.VK10.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
 import static org.lwjgl.vulkan.VK12.VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
 import static org.lwjgl.vulkan.VK12.vkGetBufferDeviceAddress;
 
+import dev.gantry.domain.binary.Alignment;
 import java.lang.foreign.MemorySegment;
 import java.nio.LongBuffer;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,7 @@ record Allocation(
 
   /** Allocates whole words, and at least one. Their content is not defined. */
   static Allocation of(LogicalDevice device, long wanted, boolean forHost) {
-    long size = Math.max(Math.ceilDiv(wanted, Long.BYTES), 1) * Long.BYTES;
+    long size = Alignment.roundUp(Math.max(wanted, 1), Long.BYTES);
     try (MemoryStack stack = stackPush()) {
       VmaAllocationCreateInfo placement =
           VmaAllocationCreateInfo.calloc(stack).usage(VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE);

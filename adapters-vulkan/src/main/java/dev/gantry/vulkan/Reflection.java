@@ -69,6 +69,7 @@ import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Size;
+import dev.gantry.domain.binary.Alignment;
 import dev.gantry.domain.shader.Spirv;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -233,7 +234,7 @@ final class Reflection {
               ? elementOf(type(spvc_type_get_base_type_id(member)))
               : numberType(member).filter(_ -> !array).orElse(DataType.Struct.ofBytes(size)),
           new ShaderInterface.Pushed(offset, size));
-      pushBytes = Math.max(pushBytes, Math.ceilDiv(offset + size, Integer.BYTES) * Integer.BYTES);
+      pushBytes = Math.max(pushBytes, Alignment.roundUp(offset + size, Integer.BYTES));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.gantry.vulkan;
 
+import dev.gantry.domain.binary.Alignment;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,7 +24,7 @@ final class Scratch implements AutoCloseable {
       used = 0;
     }
     Span piece = blocks.getLast().whole().slice(used, byteSize);
-    used += Math.ceilDiv(byteSize, Allocation.ALIGNMENT) * Allocation.ALIGNMENT;
+    used += Alignment.roundUp(byteSize, Allocation.ALIGNMENT);
     return piece;
   }
 

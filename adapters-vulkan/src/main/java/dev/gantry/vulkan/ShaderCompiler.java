@@ -23,22 +23,21 @@ import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Target;
-import dev.gantry.domain.invoke.Handles;
+import dev.gantry.domain.process.DeepStack;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.FrontEnd;
 import dev.gantry.ports.shader.Lwjgl;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 /**
  * Compiles a GLSL compute shader that a user wrote, with the build's macros and include folders.
  */
 final class ShaderCompiler implements FrontEnd {
   /** glslang recurses once for each operator of an expression. */
-  private static final long STACK_BYTES = 1L << 30;
+  private static final DeepStack THREAD = new DeepStack("shaderc", "gantry-shaderc", 1L << 30);
 
   private static final int MAX_SOURCE_BYTES = 2 << 20;
 
@@ -85,16 +84,9 @@ final class ShaderCompiler implements FrontEnd {
               + " MiB for a shader");
     }
     Lwjgl.configure();
-    try {
-      return source.convertedTo(
-          produces(),
-          CompletableFuture.supplyAsync(
-                  () -> spirvOf(source, context),
-                  Thread.ofPlatform().daemon().stackSize(STACK_BYTES)::start)
-              .join());
-    } catch (CompletionException e) {
-      throw Handles.unchecked(requireNonNull(e.getCause()));
-    }
+    Duration limit = context.request().options().timeLimit();
+    return source.convertedTo(
+        produces(), THREAD.call(source.name(), limit, () -> spirvOf(source, context)));
   }
 
   private static Bytes spirvOf(Image source, BuildContext context) {

@@ -8,6 +8,7 @@ import dev.gantry.domain.DataType;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.ScalarType;
+import dev.gantry.domain.binary.Alignment;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -161,7 +162,7 @@ record NpyHeader(String dtype, boolean fortranOrder, List<Long> shape) {
     int version =
         body.length != text.length() ? 3 : body.length > Character.MAX_VALUE - ALIGNMENT ? 2 : 1;
     int prefix = MAGIC.length() + 2 + (version == 1 ? Short.BYTES : Integer.BYTES);
-    int total = Math.ceilDiv(prefix + body.length + 1, ALIGNMENT) * ALIGNMENT;
+    int total = Alignment.roundUp(prefix + body.length + 1, ALIGNMENT);
     ByteBuffer out =
         ByteBuffer.allocate(total)
             .order(ByteOrder.LITTLE_ENDIAN)

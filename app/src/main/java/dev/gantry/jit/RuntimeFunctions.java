@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
+import dev.gantry.domain.binary.Alignment;
 import dev.gantry.domain.invoke.Handles;
 import dev.gantry.domain.invoke.NativeCalls;
 import java.lang.foreign.MemorySegment;
@@ -114,7 +115,7 @@ final class RuntimeFunctions implements AutoCloseable {
                         NativeCalls.ofLibc(
                             "aligned_alloc",
                             ALIGNMENT,
-                            Math.ceilDiv(Math.max(size, 1), ALIGNMENT) * ALIGNMENT)));
+                            Alignment.roundUp(Math.max(size, 1), ALIGNMENT))));
   }
 
   void free(MemorySegment memory) {
@@ -236,7 +237,7 @@ final class RuntimeFunctions implements AutoCloseable {
   }
 
   private static String textAt(MemorySegment address) {
-    return address.address() == 0 ? "" : address.reinterpret(Integer.MAX_VALUE).getString(0);
+    return NativeCalls.textAt(address.address());
   }
 
   private static Bytes bytesAt(MemorySegment address, long size) {

@@ -2,7 +2,7 @@ package dev.gantry.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
 import dev.gantry.domain.invoke.Handles;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,8 +35,7 @@ final class Concurrently {
       } catch (ExecutionException e) {
         throw Handles.unchecked(requireNonNull(e.getCause()));
       } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw ErrorCode.CANCELLED.error("the build was interrupted", e);
+        throw GantryException.ofInterrupt("the build", e);
       } finally {
         threads.shutdownNow();
       }

@@ -1,6 +1,6 @@
 package dev.gantry.pipeline;
 
-import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -24,8 +24,7 @@ public final class KeyedLock<K> {
         wait();
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw ErrorCode.CANCELLED.error("the build was interrupted", e);
+      throw GantryException.ofInterrupt("the build", e);
     }
   }
 

@@ -2,16 +2,14 @@ package dev.gantry.pipeline;
 
 import dev.gantry.domain.Image;
 import dev.gantry.domain.codec.Encoder;
+import dev.gantry.domain.files.CodeOrigin;
 import dev.gantry.domain.files.FileState;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Cache;
 import dev.gantry.ports.Step;
 import dev.gantry.ports.ToolRunner;
-import java.net.URISyntaxException;
-import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.CodeSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -89,19 +87,13 @@ final class StepCache {
   }
 
   private static String originOf(Class<?> step) {
-    CodeSource code = step.getProtectionDomain().getCodeSource();
-    if (code == null || code.getLocation() == null) {
-      return "";
-    }
-    try {
-      Path root = Path.of(code.getLocation().toURI());
-      return ToolRunner.versionOf(
-          Optional.of(
-              Files.isDirectory(root)
-                  ? root.resolve(step.getName().replace('.', '/') + ".class")
-                  : root));
-    } catch (URISyntaxException | IllegalArgumentException | FileSystemNotFoundException notAFile) {
-      return "";
-    }
+    return CodeOrigin.of(step)
+        .map(
+            root ->
+                Files.isDirectory(root)
+                    ? root.resolve(step.getName().replace('.', '/') + ".class")
+                    : root)
+        .map(file -> ToolRunner.versionOf(Optional.of(file)))
+        .orElse("");
   }
 }

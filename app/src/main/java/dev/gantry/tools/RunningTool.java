@@ -80,8 +80,7 @@ final class RunningTool implements ToolRunner.Filter {
       throw ErrorCode.BUILD_TIMED_OUT.error(
           program.getFileName() + " took over " + timeLimit.toMillis() + " ms", e);
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw ErrorCode.CANCELLED.error(program.getFileName() + " was interrupted", e);
+      throw GantryException.ofInterrupt(String.valueOf(program.getFileName()), e);
     } catch (ExecutionException e) {
       throw cannotRun(program, e);
     } finally {

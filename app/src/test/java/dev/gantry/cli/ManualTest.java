@@ -3,6 +3,7 @@ package dev.gantry.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.gantry.ForkedJvm;
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import java.io.IOException;
@@ -10,8 +11,8 @@ import java.io.Reader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -27,28 +28,13 @@ public final class ManualTest {
   @TestFactory
   Stream<DynamicTest> everySnippetWorks(@TempDir Path folder) throws Exception {
     copyExamples(folder);
-    Path log = folder.resolve("log.txt");
-    Process runner =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Dgantry.tunings.dir=tunings",
-                "-cp",
-                System.getProperty("java.class.path"),
-                ManualTest.class.getName(),
-                ROOT.toString())
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
-    try {
-      assertThat(runner.waitFor(Duration.ofMinutes(10))).as("it ends in time").isTrue();
-    } finally {
-      runner.destroyForcibly();
-    }
-    assertThat(runner.exitValue()).as(Files.readString(log)).isZero();
+    ForkedJvm.start(
+            folder,
+            Map.of(),
+            "-Dgantry.tunings.dir=tunings",
+            ManualTest.class.getName(),
+            ROOT.toString())
+        .output();
     var outcomes = new Properties();
     try (Reader in = Files.newBufferedReader(folder.resolve(OUTCOMES))) {
       outcomes.load(in);

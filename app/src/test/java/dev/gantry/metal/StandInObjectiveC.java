@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gantry.domain.Size;
 import dev.gantry.domain.invoke.Handles;
+import dev.gantry.domain.invoke.NativeCalls;
+import dev.gantry.domain.process.OperatingSystem;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -91,8 +93,7 @@ final class StandInObjectiveC implements AutoCloseable {
 
   StandInObjectiveC() {
     assumeTrue(
-        System.getProperty("os.name").equals("Linux")
-            && System.getProperty("os.arch").equals("amd64"),
+        OperatingSystem.LINUX.isCurrent() && System.getProperty("os.arch").equals("amd64"),
         "the stand-in is for Linux on x86-64");
     // Two structs by value come on the stack, after whatever is in the six registers.
     export(
@@ -106,8 +107,8 @@ final class StandInObjectiveC implements AutoCloseable {
         "sendForSize",
         FunctionDescriptor.of(SIZE, JAVA_LONG, JAVA_LONG),
         this);
-    define("objc_getClass", arguments -> classes.get(textAt(arguments[0])));
-    define("sel_registerName", arguments -> selectorOf(textAt(arguments[0])));
+    define("objc_getClass", arguments -> classes.get(NativeCalls.textAt(arguments[0])));
+    define("sel_registerName", arguments -> selectorOf(NativeCalls.textAt(arguments[0])));
     define("objc_autoreleasePoolPush", _ -> pushPool());
     define("objc_autoreleasePoolPop", arguments -> popPool(arguments[0]));
     defineClass("NSString", new NsStringClass());
@@ -309,9 +310,5 @@ final class StandInObjectiveC implements AutoCloseable {
                 Handles.find(MethodHandles.lookup(), owner, method).bindTo(target),
                 descriptor,
                 stubs));
-  }
-
-  private static String textAt(long address) {
-    return MemorySegment.ofAddress(address).reinterpret(Integer.MAX_VALUE).getString(0);
   }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gantry.Buffer;
 import dev.gantry.Device;
+import dev.gantry.ForkedJvm;
 import dev.gantry.Gantry;
-import dev.gantry.OnCpu;
 import dev.gantry.domain.DeviceInfo;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Source;
@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -39,7 +40,7 @@ final class ProcessesTest {
             Device device = gantry.device(info.id());
             Buffer y = device.copyOf(new float[] {1});
             device
-                .build(OnCpu.saxpy())
+                .build(Source.of(Path.of("saxpy.cl")))
                 .kernel()
                 .run(Range.of(1), 2f, device.copyOf(new float[] {3}), y, 1);
             System.out.println(info.id() + " gives " + y.toFloatArray()[0]);
@@ -50,6 +51,11 @@ final class ProcessesTest {
         Thread.sleep(200);
       }
     }
+  }
+
+  @BeforeEach
+  void copyTheKernel() throws IOException {
+    Files.copy(Path.of("../examples/saxpy.cl"), folder.resolve("saxpy.cl"));
   }
 
   @Test
@@ -71,9 +77,10 @@ final class ProcessesTest {
         Map.of(
             "GANTRY_TOOLS_DIR", Files.createFile(folder.resolve("a file")).resolve("tools"),
             "GANTRY_CACHE_DIR", folder.resolve("cache"));
+
     String[] command =
         (MAIN
-                + " run ../examples/saxpy.cl --global 2 --arg a=2 --arg x=1,2 --arg y=1,1 --arg n=2"
+                + " run saxpy.cl --global 2 --arg a=2 --arg x=1,2 --arg y=1,1 --arg n=2"
                 + " --print y")
             .split(" ", -1);
     List<ForkedJvm> racing = new ArrayList<>();

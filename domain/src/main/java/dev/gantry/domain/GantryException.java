@@ -30,6 +30,12 @@ public sealed class GantryException extends RuntimeException permits OutOfBounds
     return ErrorCode.BAD_FILE.error("cannot " + action + " " + file + ": " + reason, cause);
   }
 
+  /** Describes a wait that was interrupted, and sets the thread's interrupt status again. */
+  public static GantryException ofInterrupt(String what, InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return ErrorCode.CANCELLED.error(what + " was interrupted", cause);
+  }
+
   public ErrorCode code() {
     return code;
   }

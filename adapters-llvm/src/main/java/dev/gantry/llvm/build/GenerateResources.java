@@ -3,11 +3,11 @@ package dev.gantry.llvm.build;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.files.Folders;
+import dev.gantry.domain.process.ChildJvm;
 import dev.gantry.llvm.builtins.BuiltinLibrary;
 import dev.gantry.llvm.ir.Context;
 import dev.gantry.llvm.ir.Llvm;
 import dev.gantry.llvm.toolchain.Fingerprints;
-import dev.gantry.llvm.toolchain.Resources;
 import dev.gantry.llvm.toolchain.Toolchain;
 import dev.gantry.ports.Step;
 import java.io.IOException;
@@ -59,9 +59,7 @@ public final class GenerateResources {
       Files.writeString(stamp, wanted);
     }
     List<Path> code =
-        Stream.of(GenerateResources.class, Step.class, Image.class)
-            .map(Resources::originOf)
-            .toList();
+        Stream.of(GenerateResources.class, Step.class, Image.class).map(ChildJvm::entryOf).toList();
     Files.writeString(classes.resolve(Fingerprints.BUILD_RESOURCE), digest(code, PART_OF_BUILD));
   }
 

@@ -5,7 +5,7 @@ import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Target;
 import dev.gantry.domain.binary.Manifest;
 import dev.gantry.llvm.builtins.Manifests;
-import dev.gantry.llvm.gpu.SpirvModule;
+import dev.gantry.llvm.gpu.SpirvNotes;
 import dev.gantry.llvm.ir.IrModule;
 import dev.gantry.llvm.ir.TargetMachine;
 import dev.gantry.ports.BuildContext;
@@ -40,6 +40,6 @@ record Emitter(IrModule module, TargetMachine machine, Manifest manifest, BuildC
       build.dump("assembly", () -> machine.emitAssembly(module.copy()));
     }
     Bytes object = machine.emitObject(module);
-    return family == Target.Family.SPIRV ? SpirvModule.withText(object, manifest) : object;
+    return family == Target.Family.SPIRV ? SpirvNotes.withManifest(object, manifest) : object;
   }
 }

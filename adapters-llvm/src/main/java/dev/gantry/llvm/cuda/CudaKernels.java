@@ -67,7 +67,7 @@ final class CudaKernels {
     }
   }
 
-  static List<IrFunction> definedIn(IrModule module) {
+  private static List<IrFunction> definedIn(IrModule module) {
     return module.functions().stream()
         .filter(function -> function.isKernel() && !function.isDeclaration())
         .toList();

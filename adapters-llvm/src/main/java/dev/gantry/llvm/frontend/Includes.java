@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Image;
+import dev.gantry.domain.files.Preprocessor;
 import dev.gantry.llvm.toolchain.Toolchain;
 import dev.gantry.ports.BuildContext;
 import java.io.IOException;
@@ -14,16 +15,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * Where a source's headers are looked for, and which files its compiled form therefore depends on.
  */
 final class Includes {
-  /** Text that mentions one of these can change meaning while no file that clang opened does. */
-  private static final Pattern UNTRACKABLE =
-      Pattern.compile("__has_include|__has_embed|#\\s*embed|__(DATE|TIME|TIMESTAMP)__");
-
   private static final String SYSTEM = "/usr/include";
 
   private final Image source;
@@ -71,7 +67,7 @@ final class Includes {
         }
       }
     }
-    if (isUntrackable(source.content().text() + options.defines())
+    if (Preprocessor.isUntrackable(source.content().text() + options.defines())
         || headers.stream()
             .filter(header -> !header.startsWith(SYSTEM))
             .anyMatch(Includes::isUntrackable)) {
@@ -79,13 +75,9 @@ final class Includes {
     }
   }
 
-  private static boolean isUntrackable(String text) {
-    return UNTRACKABLE.matcher(text).find();
-  }
-
   private static boolean isUntrackable(Path header) {
     try {
-      return isUntrackable(Bytes.read(header).text());
+      return Preprocessor.isUntrackable(Bytes.read(header).text());
     } catch (IOException e) {
       return true;
     }

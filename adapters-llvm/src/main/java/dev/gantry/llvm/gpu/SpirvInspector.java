@@ -6,6 +6,7 @@ import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Inspection;
 import dev.gantry.domain.binary.Damage;
+import dev.gantry.domain.shader.Spirv;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Inspector;
 import java.util.LinkedHashMap;
@@ -15,6 +16,9 @@ import java.util.Optional;
 
 /** Lists the entry points of SPIR-V. */
 public final class SpirvInspector implements Inspector {
+  /** Which operand of an entry point is its name. */
+  private static final int NAME = 2;
+
   @Inject
   SpirvInspector() {}
 
@@ -23,8 +27,12 @@ public final class SpirvInspector implements Inspector {
     if (!image.kind().equals(ImageKind.SPIRV)) {
       return Optional.empty();
     }
+    List<Spirv.Op> entries = Spirv.read(image).all(Spirv.ENTRY_POINT);
     List<String> names =
-        Damage.guard(image.name(), "SPIR-V module", () -> SpirvModule.entryPoints(image.content()));
+        Damage.guard(
+            image.name(),
+            "SPIR-V module",
+            () -> entries.stream().map(entry -> entry.text(NAME)).toList());
     Map<String, Map<String, Long>> kernels = new LinkedHashMap<>();
     names.forEach(name -> kernels.put(name, Map.of()));
     return Optional.of(

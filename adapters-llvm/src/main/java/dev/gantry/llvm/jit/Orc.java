@@ -116,7 +116,7 @@ final class Orc implements AutoCloseable {
 
   private static String take(long error) {
     long message = call("LLVMGetErrorMessage", error);
-    String text = MemorySegment.ofAddress(message).reinterpret(Integer.MAX_VALUE).getString(0);
+    String text = NativeCalls.textAt(message);
     call("LLVMDisposeErrorMessage", message);
     return text;
   }

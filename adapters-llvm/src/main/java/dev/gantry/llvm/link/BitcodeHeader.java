@@ -1,6 +1,7 @@
 package dev.gantry.llvm.link;
 
 import dev.gantry.domain.Bytes;
+import dev.gantry.domain.binary.Alignment;
 import java.util.BitSet;
 import java.util.stream.IntStream;
 
@@ -36,7 +37,7 @@ final class BitcodeHeader {
       return "";
     }
     int idWidth = Math.min(variable(4), 16);
-    position = Math.ceilDiv(position, Integer.SIZE) * Integer.SIZE + Integer.SIZE;
+    position = Alignment.roundUp(position, Integer.SIZE) + Integer.SIZE;
     if (fixed(idWidth) != DEFINE_ABBREVIATION) {
       return "";
     }

@@ -3,6 +3,7 @@ package dev.gantry.llvm.lld;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gantry.domain.Bytes;
+import dev.gantry.domain.binary.Alignment;
 import dev.gantry.domain.binary.ElfFile;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
@@ -52,7 +53,7 @@ final class SharedObject {
 
   /** Appends bytes, and returns their address. */
   int add(byte[] content, int alignment) {
-    int address = Math.ceilDiv(end, alignment) * alignment;
+    int address = Alignment.roundUp(end, alignment);
     end = address + content.length;
     if (end > file.capacity()) {
       file = buffer(2 * end).put(0, file.array());

@@ -2,6 +2,7 @@ package dev.gantry.llvm.shader;
 
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Source;
+import dev.gantry.domain.binary.Alignment;
 import dev.gantry.domain.shader.ConstantData;
 import dev.gantry.llvm.analysis.InitialValue;
 import dev.gantry.llvm.ir.Builder;
@@ -40,7 +41,7 @@ final class ConstantPool {
           "the program-scope variable '" + constant.name() + "', which is not a constant");
     }
     int alignment = Math.max(constant.alignment(), 16);
-    int offset = Math.ceilDiv(content.length, alignment) * alignment;
+    int offset = Alignment.roundUp(content.length, alignment);
     long end = offset + layout.size(constant.valueType());
     if (end > Source.MAX_SIZE) {
       throw new Untranslatable(

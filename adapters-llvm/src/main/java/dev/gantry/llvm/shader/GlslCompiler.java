@@ -10,7 +10,7 @@ import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Target;
 import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.domain.shader.ShaderNotes;
-import dev.gantry.llvm.gpu.SpirvModule;
+import dev.gantry.llvm.gpu.SpirvNotes;
 import dev.gantry.llvm.toolchain.LlvmStep;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.PostProcessor;
@@ -40,7 +40,7 @@ public final class GlslCompiler extends LlvmStep implements PostProcessor {
     context.dump("glsl", glsl.content()::text);
     Lwjgl.configure();
     return glsl.convertedTo(
-        produces(), SpirvModule.withNotes(compile(glsl), ShaderNotes.in(glsl.content())));
+        produces(), SpirvNotes.with(compile(glsl), ShaderNotes.in(glsl.content())));
   }
 
   private static Bytes compile(Image glsl) {

@@ -2,6 +2,7 @@ package dev.gantry.llvm.shader;
 
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
+import dev.gantry.domain.binary.Alignment;
 import dev.gantry.domain.shader.ShaderAbi;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -61,8 +62,7 @@ final class LaunchFields {
   private ShaderAbi.Field append(Key key) {
     int alignment = sizeOf(key) > Integer.BYTES ? Long.BYTES : Integer.BYTES;
     var field =
-        new ShaderAbi.Field(
-            key.fact, key.index, Math.ceilDiv(size, alignment) * alignment, sizeOf(key));
+        new ShaderAbi.Field(key.fact, key.index, Alignment.roundUp(size, alignment), sizeOf(key));
     size = field.offset() + field.size();
     return field;
   }

@@ -1,5 +1,6 @@
 package dev.gantry.llvm.toolchain;
 
+import dev.gantry.domain.process.OperatingSystem;
 import java.util.List;
 
 /** The operating systems that bytedeco's jar serves, and how it lays out each one's files. */
@@ -27,8 +28,11 @@ public enum Platform {
   }
 
   public static Platform current() {
-    String name = System.getProperty("os.name");
-    return name.startsWith("Windows") ? WINDOWS : name.startsWith("Mac") ? MACOS : LINUX;
+    return switch (OperatingSystem.current()) {
+      case WINDOWS -> WINDOWS;
+      case MACOS -> MACOS;
+      case LINUX, OTHER -> LINUX;
+    };
   }
 
   /** Returns the processor family as bytedeco and Apple name it, such as {@code x86_64}. */
@@ -41,7 +45,7 @@ public enum Platform {
     return prefix + "-" + architecture();
   }
 
-  public String program(String name) {
+  String program(String name) {
     return name + programSuffix;
   }
 

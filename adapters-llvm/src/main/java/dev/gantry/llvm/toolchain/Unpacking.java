@@ -26,7 +26,7 @@ import java.util.List;
 record Unpacking(Platform platform, Path folder) {
 
   /** Whether all the files are there, and none is cut short. */
-  boolean isComplete(List<String> files) throws IOException {
+  private boolean isComplete(List<String> files) throws IOException {
     for (String file : files) {
       if (!isWhole(file)) {
         return false;

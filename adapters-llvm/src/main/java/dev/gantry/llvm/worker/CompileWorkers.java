@@ -5,6 +5,7 @@ import com.google.inject.Singleton;
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.BuildRequest;
 import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.ImageKind;
 import dev.gantry.domain.Target;
@@ -69,8 +70,7 @@ public final class CompileWorkers {
     try {
       permits.acquire();
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw ErrorCode.CANCELLED.error("compiling " + Image.names(inputs) + " was interrupted", e);
+      throw GantryException.ofInterrupt("compiling " + Image.names(inputs), e);
     }
     try {
       Worker worker = take();

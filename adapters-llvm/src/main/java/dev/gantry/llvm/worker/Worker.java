@@ -90,8 +90,7 @@ final class Worker {
           "compiling " + Image.names(inputs) + " took over " + limit.toMillis() + " ms", e);
     } catch (InterruptedException e) {
       child.close();
-      Thread.currentThread().interrupt();
-      throw ErrorCode.CANCELLED.error("compiling " + Image.names(inputs) + " was interrupted", e);
+      throw GantryException.ofInterrupt("compiling " + Image.names(inputs), e);
     }
   }
 

@@ -1,14 +1,10 @@
 package dev.gantry.llvm.worker;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.gantry.domain.Image;
+import dev.gantry.domain.process.ChildJvm;
 import dev.gantry.llvm.ir.Llvm;
-import dev.gantry.llvm.toolchain.Platform;
-import dev.gantry.llvm.toolchain.Resources;
 import dev.gantry.llvm.toolchain.Toolchain;
 import dev.gantry.ports.Step;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,34 +28,27 @@ final class WorkerCommand {
     List<String> command =
         new ArrayList<>(
             List.of(
-                Path.of(System.getProperty("java.home"), "bin", Platform.current().program("java"))
-                    .toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
+                ChildJvm.program().toString(),
                 "-Xms32m",
                 "-Xmx2g",
                 "-XX:+ExitOnOutOfMemoryError",
-                // Standard output carries the protocol, and a crash is to leave no files.
+                // Standard output carries the protocol.
                 "-Xlog:disable",
-                "-XX:+DisplayVMOutputToStderr",
-                "-XX:+SuppressFatalErrorMessage",
-                "-XX:-CreateCoredumpOnCrash"));
+                "-XX:+DisplayVMOutputToStderr"));
     Optional.ofNullable(System.getProperty(RECORD_TO))
         .ifPresent(file -> command.add("-XX:AOTCacheOutput=" + file));
     Optional.ofNullable(System.getProperty(AOT_CACHE))
         .ifPresent(file -> command.add("-XX:AOTCache=" + file));
-    command.addAll(List.of("-cp", classPath(), WorkerMain.class.getName()));
+    command.addAll(ChildJvm.options(classPath()));
+    command.add(WorkerMain.class.getName());
     Toolchain.libraries().forEach(library -> command.add(library.toString()));
     return command;
   }
 
-  private static String classPath() {
+  private static List<Path> classPath() {
     return Stream.concat(
             Stream.of(WorkerMain.class, Step.class, Image.class), Llvm.bindingClasses().stream())
-        .map(type -> Resources.originOf(type).toString())
-        .distinct()
-        .collect(joining(File.pathSeparator));
+        .map(ChildJvm::entryOf)
+        .toList();
   }
 }

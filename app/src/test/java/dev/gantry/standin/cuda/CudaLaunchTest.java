@@ -75,7 +75,7 @@ final class CudaLaunchTest extends OnStandInCuda {
     kernel.run(Range.of(1), out, LocalMemory.of(3), LocalMemory.of(10_000), 9999);
     assertThat(out.toIntArray()).containsExactly(37);
     assertFails(
-        ErrorCode.UNSUPPORTED,
+        ErrorCode.OUT_OF_MEMORY,
         () -> kernel.run(Range.of(1), out, LocalMemory.of(3), LocalMemory.of(20_000), 0),
         "320016 bytes of local memory");
   }

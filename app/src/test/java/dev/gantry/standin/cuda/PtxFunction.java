@@ -1,5 +1,6 @@
 package dev.gantry.standin.cuda;
 
+import dev.gantry.domain.binary.Alignment;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,7 +80,7 @@ final class PtxFunction {
 
   private PtxProgram.Variable declare(MatchResult declaration) {
     var variable = new PtxProgram.Variable(frameSize, PtxProgram.sizeOf(declaration));
-    frameSize = Math.ceilDiv(frameSize + variable.size(), 16) * 16;
+    frameSize = Alignment.roundUp(frameSize + variable.size(), 16);
     frame.put(declaration.group(5), variable);
     return variable;
   }

@@ -3,6 +3,7 @@ package dev.gantry.standin.cuda;
 import static java.util.Objects.requireNonNull;
 
 import dev.gantry.domain.MemoryKind;
+import dev.gantry.domain.binary.Alignment;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.HashMap;
@@ -78,7 +79,7 @@ final class PtxProgram {
   }
 
   static int aligned(int offset) {
-    return Math.ceilDiv(offset, 128) * 128;
+    return Alignment.roundUp(offset, 128);
   }
 
   static long literal(String text) {

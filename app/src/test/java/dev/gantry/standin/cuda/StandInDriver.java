@@ -11,6 +11,7 @@ import dev.gantry.Tools;
 import dev.gantry.domain.files.Folders;
 import dev.gantry.domain.invoke.Handles;
 import dev.gantry.domain.invoke.NativeCalls;
+import dev.gantry.domain.process.OperatingSystem;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -71,7 +72,7 @@ final class StandInDriver implements AutoCloseable {
   }
 
   private static void install() {
-    assumeTrue(System.getProperty("os.name").equals("Linux"), "the stand-in is for Linux");
+    assumeTrue(OperatingSystem.LINUX.isCurrent(), "the stand-in is for Linux");
     assumeTrue(!hasRealDriver(), "a process cannot have both the real driver and the stand-in");
     try {
       Path folder = Files.createTempDirectory("stand-in");

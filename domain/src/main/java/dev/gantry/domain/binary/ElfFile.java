@@ -217,6 +217,6 @@ public final class ElfFile {
   }
 
   private static long padded(long size) {
-    return Math.ceilDiv(size, 4) * 4;
+    return Alignment.roundUp(size, 4);
   }
 }

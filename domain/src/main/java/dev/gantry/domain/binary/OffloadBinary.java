@@ -63,9 +63,9 @@ public final class OffloadBinary {
                           table.putLong((long) stringsStart + strings.size());
                           strings.writeBytes((text + "\0").getBytes(UTF_8));
                         }));
-    int imageOffset = aligned(stringsStart + strings.size());
+    int imageOffset = Alignment.roundUp(stringsStart + strings.size(), ALIGNMENT);
     // The CUDA driver reads PTX up to a zero, so at least one follows every image.
-    int size = aligned(imageOffset + entry.content().size() + 1);
+    int size = Alignment.roundUp(imageOffset + entry.content().size() + 1, ALIGNMENT);
     ByteBuffer out = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
     out.putInt(MAGIC).putInt(VERSION).putLong(size).putLong(HEADER_SIZE).putLong(ENTRY_SIZE);
     out.putShort(
@@ -144,9 +144,5 @@ public final class OffloadBinary {
         SourceFormats.binaryKindOf(image).orElse(declared.equals(UNKNOWN) ? text : declared),
         image,
         properties);
-  }
-
-  private static int aligned(int size) {
-    return Math.ceilDiv(size, ALIGNMENT) * ALIGNMENT;
   }
 }

@@ -56,4 +56,11 @@ public final class NativeCalls {
   public static long ofLibc(String function, long... arguments) {
     return call(LIBC.computeIfAbsent(function, LINKER.defaultLookup()::findOrThrow), arguments);
   }
+
+  /** Reads the C string at an address. A null pointer gives an empty one. */
+  public static String textAt(long address) {
+    return address == 0
+        ? ""
+        : MemorySegment.ofAddress(address).reinterpret(Integer.MAX_VALUE).getString(0);
+  }
 }

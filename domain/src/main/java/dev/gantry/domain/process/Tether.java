@@ -13,7 +13,7 @@ import java.util.Optional;
  * pipe, each set to send that process SIGKILL when the other end closes.
  */
 final class Tether implements AutoCloseable {
-  private static final boolean AVAILABLE = System.getProperty("os.name").equals("Linux");
+  private static final boolean AVAILABLE = OperatingSystem.LINUX.isCurrent();
   private static final int RLIMIT_DATA = 2;
   private static final int RLIMIT_CORE = 4;
   private static final int F_SETFL = 4;

@@ -1,4 +1,7 @@
-/** Child processes that cannot take the machine's memory, or outlive this JVM. */
+/**
+ * Where compilers run: on threads with deep stacks, or in child processes that cannot take the
+ * machine's memory or outlive this JVM.
+ */
 @NullMarked
 package dev.gantry.domain.process;
 

@@ -2,6 +2,7 @@ package dev.gantry.domain.shader;
 
 import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.SourceLocation;
+import dev.gantry.domain.binary.Alignment;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +64,7 @@ public record ShaderKernel(
   /** Returns the size of the part of the block that push constants have no room for. */
   public int overflowBytes() {
     int end = fields.stream().mapToInt(field -> field.offset() + field.size()).max().orElse(0);
-    return Math.max(Math.ceilDiv(end, Long.BYTES) * Long.BYTES - ShaderAbi.DIRECT_BYTES, 0);
+    return Math.max(Alignment.roundUp(end, Long.BYTES) - ShaderAbi.DIRECT_BYTES, 0);
   }
 
   /** Refuses this kernel, by feature and line, unless a device has all that it needs. */

@@ -1,5 +1,7 @@
 package dev.gantry.domain.shader;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.binary.Damage;
@@ -7,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -30,6 +33,17 @@ public final class Spirv {
       return new Op(code, IntStream.of(operands).boxed().toList());
     }
 
+    /** Makes an instruction whose only operand is a string. */
+    public static Op ofText(int code, String text) {
+      byte[] bytes = text.getBytes(UTF_8);
+      int[] words = new int[bytes.length / Integer.BYTES + 1];
+      ByteBuffer.wrap(Arrays.copyOf(bytes, words.length * Integer.BYTES))
+          .order(ByteOrder.LITTLE_ENDIAN)
+          .asIntBuffer()
+          .get(words);
+      return of(code, words);
+    }
+
     public int operand(int index) {
       return operands.get(index);
     }
@@ -46,10 +60,9 @@ public final class Spirv {
 
     /** Reads the string that starts at an operand. */
     public String text(int index) {
-      ByteBuffer bytes =
-          ByteBuffer.allocate(operands.size() * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-      operands.forEach(bytes::putInt);
-      return Damage.textAt(Bytes.copyOf(bytes.array()), (long) index * Integer.BYTES);
+      return Damage.textAt(
+          bytesOf(operands.stream().mapToInt(Integer::intValue).toArray()),
+          (long) index * Integer.BYTES);
     }
   }
 
@@ -104,5 +117,16 @@ public final class Spirv {
       op.operands.forEach(words::add);
     }
     return words.build().toArray();
+  }
+
+  public Bytes toBytes() {
+    return bytesOf(words());
+  }
+
+  private static Bytes bytesOf(int[] words) {
+    ByteBuffer bytes =
+        ByteBuffer.allocate(words.length * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    bytes.asIntBuffer().put(words);
+    return Bytes.copyOf(bytes.array());
   }
 }

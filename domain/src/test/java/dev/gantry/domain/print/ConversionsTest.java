@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.gantry.domain.process.OperatingSystem;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -37,7 +38,7 @@ final class ConversionsTest {
 
   @Test
   void numbersComeOutAsFromTheCLibrary() throws Throwable {
-    assumeTrue(System.getProperty("os.name").equals("Linux"), "C libraries differ in details");
+    assumeTrue(OperatingSystem.LINUX.isCurrent(), "C libraries differ in details");
     var random = new Random(1);
     for (int i = 0; i < 3000; i++) {
       String start =

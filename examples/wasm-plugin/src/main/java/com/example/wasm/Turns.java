@@ -1,6 +1,6 @@
 package com.example.wasm;
 
-import dev.gantry.domain.ErrorCode;
+import dev.gantry.domain.GantryException;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -17,8 +17,7 @@ final class Turns {
         lock.lockInterruptibly();
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw ErrorCode.CANCELLED.error("the wait for device 'wasm' was interrupted", e);
+      throw GantryException.ofInterrupt("the wait for device 'wasm'", e);
     }
     try {
       work.run();

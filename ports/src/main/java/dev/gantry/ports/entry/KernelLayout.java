@@ -3,6 +3,7 @@ package dev.gantry.ports.entry;
 import static java.util.stream.Collectors.joining;
 
 import dev.gantry.domain.Size;
+import dev.gantry.domain.binary.Alignment;
 
 /**
  * What the device must know about a compiled kernel, which exports it as an array of 8-byte
@@ -45,12 +46,12 @@ public record KernelLayout(
   }
 
   public static long aligned(long bytes) {
-    return Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;
+    return Alignment.roundUp(bytes, ALIGNMENT);
   }
 
   /** Rounds a group's size so that the slots of each variable start at a cache line. */
   public static long slotsFor(long workItems) {
-    return Math.ceilDiv(workItems, 16) * 16;
+    return Alignment.roundUp(workItems, 16);
   }
 
   public static KernelLayout from(long[] numbers) {

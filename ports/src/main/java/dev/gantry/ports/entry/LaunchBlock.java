@@ -2,6 +2,7 @@ package dev.gantry.ports.entry;
 
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
+import dev.gantry.domain.binary.Alignment;
 
 /**
  * The layout of the memory that describes one launch. Every field but a value argument has 8 bytes.
@@ -47,7 +48,7 @@ public final class LaunchBlock {
       long size =
           parameter.kind() == Parameter.Kind.VALUE ? parameter.type().size() : 2 * Long.BYTES;
       offsets[parameter.position() + 1] =
-          offsets[parameter.position()] + Math.ceilDiv(size, ALIGNMENT) * ALIGNMENT;
+          offsets[parameter.position()] + Alignment.roundUp(size, ALIGNMENT);
     }
   }
 

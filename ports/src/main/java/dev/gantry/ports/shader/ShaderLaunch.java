@@ -2,16 +2,17 @@ package dev.gantry.ports.shader;
 
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.DeviceProperties;
-import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.LocalSizes;
 import dev.gantry.domain.Range;
 import dev.gantry.domain.Size;
+import dev.gantry.domain.binary.Alignment;
 import dev.gantry.domain.shader.ShaderAbi;
 import dev.gantry.domain.shader.ShaderKernel;
 import dev.gantry.domain.shader.ShaderStatus;
 import dev.gantry.ports.Argument;
 import dev.gantry.ports.DeviceMemory;
+import dev.gantry.ports.KernelLimits;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
@@ -79,21 +80,12 @@ public final class ShaderLaunch {
       } else if (arguments.get(position) instanceof Argument.Local(long byteSize)) {
         long alignment =
             Math.max(Integer.lowestOneBit(signature.parameters().get(position).type().size()), 16);
-        pointers[position] = Math.ceilDiv(pool, alignment) * alignment;
+        pointers[position] = Alignment.roundUp(pool, alignment);
         pool = pointers[position] + Math.min(byteSize, 1L << 48);
       }
     }
     dynamicLocalBytes = pool;
-    long available = limits.properties().localMemoryBytes();
-    if (pool + kernel.localBytes() > available) {
-      throw ErrorCode.UNSUPPORTED.error(
-          "kernel '"
-              + kernel.name()
-              + "' needs "
-              + (pool + kernel.localBytes())
-              + " bytes of local memory, and this device has "
-              + available);
-    }
+    KernelLimits.requireLocalMemory(kernel.name(), pool + kernel.localBytes(), limits.properties());
   }
 
   public ShaderKernel kernel() {
@@ -168,8 +160,7 @@ public final class ShaderLaunch {
   }
 
   private static Size roundedUp(Size size, IntToLongFunction unit) {
-    return Size.of(
-        axis -> Math.ceilDiv(size.get(axis), unit.applyAsLong(axis)) * unit.applyAsLong(axis));
+    return Size.of(axis -> Alignment.roundUp(size.get(axis), unit.applyAsLong(axis)));
   }
 
   private long valueOf(ShaderAbi.Constant constant, Dispatch dispatch) {
