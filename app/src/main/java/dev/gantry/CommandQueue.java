@@ -117,7 +117,7 @@ public final class CommandQueue implements AutoCloseable {
   /** Holds later work back until events of any queue or device are done. Their failure fails it. */
   public Event waitFor(Event... events) {
     List<Event> awaited = List.of(events);
-    return callback(() -> awaited.forEach(Event::join));
+    return callback(() -> awaited.forEach(Event::awaitForQueue));
   }
 
   /** Waits for all that is queued, and throws its failure. */
@@ -127,14 +127,17 @@ public final class CommandQueue implements AutoCloseable {
   }
 
   /**
-   * Fails all that has not started, with {@code CANCELLED}. On a device with {@link
-   * Ability#CANCELLATION} it also stops the kernel that is running.
+   * Fails all that the device has not been handed yet, with {@code CANCELLED}. On a device with
+   * {@link Ability#CANCELLATION} it also stops the kernel that is running.
    */
   public void cancel() {
     dispatcher.cancel();
   }
 
-  /** Waits for all that is queued, and throws a failure that no wait has thrown. */
+  /**
+   * Waits for all that is queued, and throws a failure that no wait has thrown. An interrupt
+   * cancels the rest, which counts as one.
+   */
   @Override
   public void close() {
     dispatcher.requireOtherThread();

@@ -38,6 +38,12 @@ final class Dispatcher {
     void requireOtherThread() {
       Dispatcher.this.requireOtherThread();
     }
+
+    private void fail(Throwable cause) {
+      synchronized (Dispatcher.this) {
+        failure = requireNonNullElse(failure, cause);
+      }
+    }
   }
 
   private record Entry(Work work, Event event, Epoch epoch, Consumer<Duration> afterwards) {}
@@ -72,10 +78,7 @@ final class Dispatcher {
   }
 
   synchronized void cancel() {
-    current.failure = ErrorCode.CANCELLED.error("the queue's work was cancelled");
-    if (current.equals(running)) {
-      thread.interrupt();
-    }
+    stop("the queue's work was cancelled");
     current.end();
   }
 
@@ -99,7 +102,7 @@ final class Dispatcher {
         thread.join();
       } catch (InterruptedException e) {
         interrupted = true;
-        cancel();
+        stop("the queue was interrupted as it closed, and dropped the rest of its work");
       }
     }
     queue.close();
@@ -115,6 +118,15 @@ final class Dispatcher {
     return failure;
   }
 
+  private synchronized void stop(String reason) {
+    if (current.equals(running)) {
+      thread.interrupt();
+    }
+    if (running != null || !waiting.isEmpty()) {
+      current.fail(ErrorCode.CANCELLED.error(reason));
+    }
+  }
+
   private void serve() {
     for (Deque<Entry> batch = nextBatch(); !batch.isEmpty(); batch = nextBatch()) {
       Epoch epoch = batch.getFirst().epoch();
@@ -122,9 +134,7 @@ final class Dispatcher {
         try {
           new Batch(batch).run();
         } catch (Throwable e) {
-          synchronized (this) {
-            epoch.failure = requireNonNullElse(epoch.failure, e);
-          }
+          epoch.fail(e);
         }
       }
       for (Entry entry : batch) {
@@ -155,10 +165,15 @@ final class Dispatcher {
     return batch;
   }
 
+  /** If a listener throws, the work behind fails, and no event is left incomplete. */
   private static void release(Entry entry, Duration time) {
     entry.work().guard().release();
-    entry.work().report(time);
-    entry.afterwards().accept(time);
+    try {
+      entry.afterwards().accept(time);
+      entry.work().report(time);
+    } catch (Throwable e) {
+      entry.epoch().fail(e);
+    }
   }
 
   /** Takes each entry off the front as it succeeds. Only the last can have work for the host. */
@@ -182,7 +197,7 @@ final class Dispatcher {
       if (entries.size() != (onHost == null ? 0 : 1)) {
         throw ErrorCode.INTERNAL.error("the device did not report each command that it ran");
       }
-      if (onHost != null) {
+      if (onHost != null && entries.getFirst().epoch().failure == null) {
         long start = System.nanoTime();
         onHost.run();
         time = commandsDone > 0 ? time : Duration.ofNanos(System.nanoTime() - start);

@@ -2,6 +2,7 @@ package dev.gantry;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.GantryException;
 import dev.gantry.domain.invoke.Handles;
 import java.time.Duration;
@@ -61,8 +62,21 @@ public final class Event {
     return future;
   }
 
-  /** Waits without counting as the caller's having heard of a failure. */
-  Duration join() {
+  /**
+   * Waits without counting as the caller's having heard of a failure. The waiting queue gets an
+   * exception of its own, since one {@code try} cannot take the same one from two queues.
+   */
+  void awaitForQueue() {
+    try {
+      join();
+    } catch (GantryException e) {
+      throw e.code().error(e.getMessage(), e);
+    } catch (RuntimeException | Error e) {
+      throw ErrorCode.CANCELLED.error("an event that the queue waited for failed: " + e, e);
+    }
+  }
+
+  private Duration join() {
     try {
       return outcome.get();
     } catch (InterruptedException e) {

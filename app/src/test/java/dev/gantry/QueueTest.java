@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
 final class QueueTest extends OnCpu {
@@ -180,5 +181,52 @@ final class QueueTest extends OnCpu {
       assertFails(ErrorCode.INVALID_ARGUMENT, () -> queue.fill(ints(1), 1), "another Gantry");
     }
     assertThat(result).containsExactly(1000);
+  }
+
+  @Test
+  void aFailureReachesAWaitingQueueAndBothClose() {
+    Kernel faulty = compile("kernel void k(global int *v) { v[9] = 1; }");
+    assertFails(
+        ErrorCode.OUT_OF_BOUNDS,
+        () -> {
+          try (CommandQueue first = cpu().newQueue();
+              CommandQueue second = cpu().newQueue()) {
+            second.waitFor(first.launch(faulty, Range.of(1), ints(1)));
+            second.finish();
+          }
+        },
+        "index 9");
+  }
+
+  @Test
+  void aCloseThatIsInterruptedSaysThatItDroppedWork() {
+    CommandQueue queue = cpu().newQueue();
+    queue.callback(
+        () -> {
+          while (!Thread.interrupted()) {
+            LockSupport.park();
+          }
+        });
+    Event dropped = queue.fill(ints(1), 1);
+    Thread.currentThread().interrupt();
+    assertFails(ErrorCode.CANCELLED, queue::close, "interrupted");
+    assertThat(Thread.interrupted()).isTrue();
+    assertFails(ErrorCode.CANCELLED, dropped::await);
+  }
+
+  @Test
+  void aListenerThatThrowsFailsTheQueueAndLeavesNoWaitHanging() {
+    try (Gantry own = Gantry.open();
+        CommandQueue queue = own.device("cpu").newQueue()) {
+      Buffer buffer = queue.device().allocate(ScalarType.INT, 1 << 16);
+      own.profiler()
+          .timeline()
+          .addListener(
+              (_, _) -> {
+                throw new ArithmeticException("mine");
+              });
+      queue.fill(buffer, 1).await();
+      assertThatThrownBy(queue::finish).hasMessage("mine");
+    }
   }
 }
