@@ -131,4 +131,20 @@ final class EveryDeviceTest extends OnCpu {
         "kernel 'k' needs",
         "local");
   }
+
+  @OnEveryDevice
+  void aHeaderAboveALinkedFolderIsWatchedToo(String id, @TempDir Path root) throws IOException {
+    Device device = Devices.open(id);
+    Path real = Files.createDirectories(root.resolve("project/kernels"));
+    Path file =
+        Files.writeString(
+            Files.createSymbolicLink(root.resolve("link"), real).resolve("k.cl"),
+            "#include \"../value.h\"\nkernel void k(global int *v) { *v = VALUE; }");
+    Buffer out = device.allocate(ScalarType.INT, 1);
+    for (int value : new int[] {1, 2}) {
+      Files.writeString(real.resolveSibling("value.h"), "#define VALUE " + value);
+      device.build(Source.of(file)).kernel().run(Range.of(1), out);
+      assertThat(out.toIntArray()).containsExactly(value);
+    }
+  }
 }

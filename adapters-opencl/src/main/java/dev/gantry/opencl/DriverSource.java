@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.gantry.domain.BuildOptions;
 import dev.gantry.domain.Bytes;
+import dev.gantry.domain.GantryException;
 import dev.gantry.domain.Image;
 import dev.gantry.domain.files.Preprocessor;
 import dev.gantry.ports.BuildContext;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,6 +36,7 @@ final class DriverSource {
   private final BuildContext context;
   private final List<Path> folders = new ArrayList<>();
   private final Set<Path> seen = new HashSet<>();
+  private final Set<Path> scanned = new HashSet<>();
   private final StringBuilder headerDigests = new StringBuilder();
   private boolean divides;
 
@@ -97,19 +100,30 @@ final class DriverSource {
       } else {
         Stream.of(ownFolder, folders, List.of(Path.of("").toAbsolutePath()))
             .flatMap(List::stream)
-            .forEach(folder -> follow(folder.resolve(name).normalize()));
+            .forEach(folder -> follow(folder.resolve(name)));
       }
     }
   }
 
+  /**
+   * A path stays as it is written, since {@code ..} after a link leads elsewhere than it seems to.
+   */
   private void follow(Path header) {
     if (seen.add(header)) {
       context.dependsOn(header);
-      if (Files.isRegularFile(header)) {
+      if (Files.isRegularFile(header) && scanned.add(inRealFolder(header))) {
         Bytes content = Bytes.readInput(header);
         headerDigests.append(content.digest());
         scan(content.text(), List.of(requireNonNull(header.getParent())));
       }
+    }
+  }
+
+  private static Path inRealFolder(Path header) {
+    try {
+      return requireNonNull(header.getParent()).toRealPath().resolve(header.getFileName());
+    } catch (IOException e) {
+      throw GantryException.ofFile("read", header, e);
     }
   }
 }
