@@ -10,6 +10,10 @@
 #undef __opencl_c_pipes
 #endif
 
+// clang's has the same bits, but is not a constant expression.
+#undef NAN
+#define NAN __builtin_nanf("0x3fffff")
+
 #undef __IMAGE_SUPPORT__
 #undef cl_khr_3d_image_writes
 #undef __opencl_c_ext_image_raw10_raw12

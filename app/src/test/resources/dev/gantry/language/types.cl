@@ -145,6 +145,7 @@ CASE(integer_edges) {
   CHECK(s == (id ? (id - 1) / 2 : 32767));
 }
 
+constant float EDGES[] = {INFINITY, NAN};
 CASE(float_edges) {
   START;
   float zero = one - 1, nan = as_float(0x7fc00000 * one), infinite = as_float(0x7f800000 * one);
@@ -153,6 +154,7 @@ CASE(float_edges) {
   CHECK(1 / zero == infinite && isnan(infinite - infinite) && isnan(infinite * zero) && -1 / infinite == 0);
   CHECK(as_int(0.0f - zero) == 0 && isnan(infinite * 0.0f) && as_int(-one * 0.0f) == INT_MIN && isnan(nan - nan));
   CHECK(as_long(-(double)zero + 0.0) == 0 && isnan(0.0 / zero) && isnan(infinite * 0.0f + 1) && as_int(-zero * 2 + 0.0f) == 0);
+  CHECK(isnan(EDGES[one]) && isnan(infinite * -0.0f) && as_int(one * -0.0f) == INT_MIN && as_int(-zero - -0.0f) == 0);
   float big = 16777216.0f * one;
   CHECK(big + 1 - big == 0 && (float)(1e300 * one) == infinite && 0.1 * one != 0.1f * one);
 }
