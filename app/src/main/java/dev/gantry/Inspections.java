@@ -14,6 +14,7 @@ import dev.gantry.lifetime.Lifetime;
 import dev.gantry.pipeline.BuildRecorder;
 import dev.gantry.ports.BuildContext;
 import dev.gantry.ports.Inspector;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,7 +43,7 @@ record Inspections(Set<Inspector> inspectors, TargetBuilds builds, Lifetime life
                 () ->
                     inspectors.stream()
                         .flatMap(inspector -> inspector.inspect(image, context).stream())
-                        .findFirst())
+                        .max(Comparator.comparingInt(each -> each.image().kernels().size())))
             .orElseGet(() -> Inspection.of(withSymbolsOfSource(image, source, options), Map.of()));
     Image found = own.image();
     return new Inspection(

@@ -159,6 +159,8 @@ final class VulkanTest extends OnCpu {
                 .toArray());
     for (Source source : List.of(glsl, Source.of(spirv))) {
       Kernel kernel = vulkan.build(options, source).kernel();
+      assertThat(compiler().inspect(source, options).image().kernels())
+          .containsExactly(kernel.signature());
       assertThat(kernel.signature())
           .hasToString(
               "main(constant float* settings, global float* x, global float* result, int turns,"

@@ -1,7 +1,6 @@
 package dev.gantry.vulkan;
 
 import static java.util.Objects.requireNonNull;
-import static org.lwjgl.util.spvc.Spv.SpvExecutionModelGLCompute;
 
 import dev.gantry.domain.Bytes;
 import dev.gantry.domain.DeviceProperties;
@@ -50,11 +49,8 @@ final class ForeignShader implements DeviceModule {
 
   ForeignShader(Image image, Shaders shaders) {
     this.shaders = shaders;
-    List<String> names =
-        shaders.accept(image).all(Spirv.ENTRY_POINT).stream()
-            .filter(entry -> entry.operand(0) == SpvExecutionModelGLCompute)
-            .map(entry -> entry.text(2))
-            .toList();
+    shaders.accept(image);
+    List<String> names = Reflection.entryPoints(image);
     if (names.isEmpty()) {
       throw ErrorCode.UNSUPPORTED.error(
           image.name() + " has no compute shader; other stages cannot run as kernels");

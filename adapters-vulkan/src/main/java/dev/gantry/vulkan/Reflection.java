@@ -70,6 +70,7 @@ import dev.gantry.domain.Parameter;
 import dev.gantry.domain.ScalarType;
 import dev.gantry.domain.Size;
 import dev.gantry.domain.binary.Alignment;
+import dev.gantry.domain.binary.Damage;
 import dev.gantry.domain.shader.Spirv;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -123,6 +124,18 @@ final class Reflection {
                 spvc_context_create_compiler(
                     context, SPVC_BACKEND_NONE, parsed, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, out));
     resources = pointer(out -> spvc_compiler_create_shader_resources(compiler, out));
+  }
+
+  /** Returns the names of a module's compute shaders. */
+  static List<String> entryPoints(Image image) {
+    return Damage.guard(
+        image.name(),
+        "SPIR-V module",
+        () ->
+            Spirv.read(image).all(Spirv.ENTRY_POINT).stream()
+                .filter(entry -> entry.operand(0) == SpvExecutionModelGLCompute)
+                .map(entry -> entry.text(2))
+                .toList());
   }
 
   static ShaderInterface of(Image image, String entry) {

@@ -74,13 +74,23 @@ final class Requirements {
             });
   }
 
-  /** Runs the validator of SPIRV-Tools, which comes with shaderc. */
   static void validate(Image image, PhysicalDevice device) {
-    long context =
-        spvContextCreate(
-            device.hasVersion(VK_API_VERSION_1_3) ? SPV_ENV_VULKAN_1_3 : SPV_ENV_VULKAN_1_2);
+    validate(
+        image,
+        device.hasVersion(VK_API_VERSION_1_3) ? SPV_ENV_VULKAN_1_3 : SPV_ENV_VULKAN_1_2,
+        device.features12().scalarBlockLayout());
+  }
+
+  /** Refuses only what no device could take. */
+  static void validateForAnyDevice(Image image) {
+    validate(image, SPV_ENV_VULKAN_1_3, /* scalarLayout= */ true);
+  }
+
+  /** Runs the validator of SPIRV-Tools, which comes with shaderc. */
+  private static void validate(Image image, int environment, boolean scalarLayout) {
+    long context = spvContextCreate(environment);
     long options = spvValidatorOptionsCreate();
-    spvValidatorOptionsSetScalarBlockLayout(options, device.features12().scalarBlockLayout());
+    spvValidatorOptionsSetScalarBlockLayout(options, scalarLayout);
     try (var arena = Arena.ofConfined();
         MemoryStack stack = stackPush()) {
       MemorySegment words =

@@ -10,5 +10,6 @@ public final class VulkanModule extends BackendModule {
   protected void configure() {
     addDeviceRuntime(VulkanRuntime.class);
     addStep(ShaderCompiler.class);
+    addInspector(ShaderInspector.class);
   }
 }
