@@ -24,10 +24,14 @@ record DriverDevice(cl_platform_id platform, cl_device_id id) {
   static List<DriverDevice> all() {
     return SignalHandlers.keptDuring(
         () ->
-            platforms().stream()
-                .flatMap(DriverDevice::of)
-                .sorted(Comparator.comparing(device -> device.type() != DeviceProperties.Type.GPU))
-                .toList());
+            DriverStart.run(
+                () ->
+                    platforms().stream()
+                        .flatMap(DriverDevice::of)
+                        .sorted(
+                            Comparator.comparing(
+                                device -> device.type() != DeviceProperties.Type.GPU))
+                        .toList()));
   }
 
   String name() {
@@ -133,7 +137,7 @@ record DriverDevice(cl_platform_id platform, cl_device_id id) {
     }
     var platforms = new cl_platform_id[count[0]];
     Calls.check("list its platforms", () -> CL.clGetPlatformIDs(platforms.length, platforms, null));
-    SharedLlvm.disarm();
+
     return List.of(platforms);
   }
 

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps the JVM's signal handlers in place. Drivers that are built on LLVM put in their own as they
  * start and as they compile, and then a null check or a safepoint on any thread ends the process.
- * So while such a call runs, a thread watches for that and undoes it at once.
+ * {@link SignalFilter} prevents that where it can. While such a call runs, a thread also watches
+ * for it, and undoes it at once.
  */
 final class SignalHandlers {
   private static final boolean POSIX = !OperatingSystem.WINDOWS.isCurrent();
@@ -114,18 +115,19 @@ final class SignalHandlers {
 
   private static void restoreAll() {
     for (int signal = 1; signal < SIGNALS; signal++) {
-      if (isReplaced(signal)
-          && swap(signal, wanted(signal), FOUND)
-          && signal == SIGFPE
-          && resumes(FOUND)) {
-        driverHandler = handlerOf(FOUND);
+      if (isReplaced(signal) && swap(signal, wanted(signal), FOUND)) {
+        noteDriverAction(signal, handlerOf(FOUND), FOUND.get(JAVA_INT, FLAGS_OFFSET));
       }
     }
   }
 
-  /** LLVM's own handler runs once, to die. The layout is Linux's, where such drivers trap. */
-  private static boolean resumes(MemorySegment action) {
-    return (action.get(JAVA_INT, FLAGS_OFFSET) & (SA_SIGINFO | SA_RESETHAND)) == SA_SIGINFO;
+  /**
+   * Keeps a handler for division that resumes. LLVM's own runs once, to die. The flags are Linux's.
+   */
+  static void noteDriverAction(int signal, long handler, int flags) {
+    if (signal == SIGFPE && (flags & (SA_SIGINFO | SA_RESETHAND)) == SA_SIGINFO) {
+      driverHandler = handler;
+    }
   }
 
   /** Returns the handler that was there. */

@@ -4,14 +4,14 @@ import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.invoke.NativeCalls;
 import dev.gantry.llvm.toolchain.Platform;
 import dev.gantry.ports.DeviceMemory;
+import dev.gantry.ports.MappedMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Host memory, which is the CPU's device memory: Gantry's own, or borrowed from the caller. */
-final class CpuMemory implements DeviceMemory {
+final class CpuMemory implements MappedMemory {
   private static final long ALIGNMENT = 128;
   private static final long PAGE = 4096;
   private static final AtomicLong ALLOCATIONS = new AtomicLong();
@@ -58,7 +58,8 @@ final class CpuMemory implements DeviceMemory {
         : 0;
   }
 
-  MemorySegment segment() {
+  @Override
+  public MemorySegment segment() {
     return segment;
   }
 
@@ -67,28 +68,8 @@ final class CpuMemory implements DeviceMemory {
   }
 
   @Override
-  public long byteSize() {
-    return segment.byteSize();
-  }
-
-  @Override
-  public void write(long offset, MemorySegment source) {
-    MemorySegment.copy(source, 0, segment, offset, source.byteSize());
-  }
-
-  @Override
-  public void read(long offset, MemorySegment destination) {
-    MemorySegment.copy(segment, offset, destination, 0, destination.byteSize());
-  }
-
-  @Override
   public DeviceMemory slice(long offset, long byteSize) {
     return new CpuMemory(segment.asSlice(offset, byteSize), null, borrowed);
-  }
-
-  @Override
-  public Optional<MemorySegment> hostView() {
-    return Optional.of(segment);
   }
 
   @Override

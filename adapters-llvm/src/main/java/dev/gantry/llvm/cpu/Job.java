@@ -3,6 +3,7 @@ package dev.gantry.llvm.cpu;
 import static java.util.Objects.requireNonNull;
 
 import dev.gantry.domain.GantryException;
+import dev.gantry.domain.invoke.NativeCalls;
 import dev.gantry.ports.entry.FaultReport;
 import dev.gantry.ports.entry.Status;
 import java.lang.foreign.MemorySegment;
@@ -189,12 +190,8 @@ final class Job implements AutoCloseable {
       String kernel = current.kernel().signature().name();
       throw status == Status.STOPPED
           ? stop.reason(kernel)
-          : FaultReport.read(scratch, Job::textAt, kernel, current.dimensions());
+          : FaultReport.read(scratch, NativeCalls::textAt, kernel, current.dimensions());
     }
-  }
-
-  private static String textAt(long address) {
-    return MemorySegment.ofAddress(address).reinterpret(Integer.MAX_VALUE).getString(0);
   }
 
   private long firstGroupOf(int chunk) {

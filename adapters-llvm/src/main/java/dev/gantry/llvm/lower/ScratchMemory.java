@@ -4,6 +4,7 @@ import dev.gantry.domain.ErrorCode;
 import dev.gantry.domain.KernelSignature;
 import dev.gantry.domain.Parameter;
 import dev.gantry.domain.Size;
+import dev.gantry.domain.binary.Alignment;
 import dev.gantry.llvm.abi.LaunchFacts;
 import dev.gantry.llvm.analysis.Use;
 import dev.gantry.llvm.builtins.Marker;
@@ -67,7 +68,7 @@ final class ScratchMemory {
   /** Reserves bytes in every slot, and returns what names them to {@link #inSlot}. */
   long reserve(long bytes) {
     long reservation = bytesPerSlot;
-    bytesPerSlot += Math.ceilDiv(bytes, Long.BYTES) * Long.BYTES;
+    bytesPerSlot += Alignment.roundUp(bytes, Long.BYTES);
     return reservation;
   }
 
