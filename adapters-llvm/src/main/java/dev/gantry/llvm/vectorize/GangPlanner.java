@@ -3,6 +3,7 @@ package dev.gantry.llvm.vectorize;
 import dev.gantry.domain.Size;
 import dev.gantry.llvm.ir.AtomicOperation;
 import dev.gantry.llvm.ir.Instruction;
+import dev.gantry.llvm.ir.Opcode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -78,17 +79,24 @@ public final class GangPlanner {
     var model = new CostModel(region, machine);
     Choice best = Choice.scalar("vectors would spend their time gathering, or with idle lanes");
     double least = model.scalarCycles();
+    int wide = loadsBytes(region) ? MAX_LANES : WIDE * machine.lanes();
     for (Gang gang : candidates(machine, group)) {
       if (best.gang().size() >= machine.lanes() && model.codeSize(gang) > MAX_CODE_SIZE) {
         continue;
       }
       double cycles = model.cycles(gang) / occupancy(gang, group);
-      if (cycles < least * (gang.lanes() > WIDE * machine.lanes() ? WIDE_MARGIN : MARGIN)) {
+      if (cycles < least * (gang.lanes() > wide ? WIDE_MARGIN : MARGIN)) {
         least = cycles;
         best = new Choice(gang, "", group.get(gang.rowAxis()) > 1 && model.rowsShareLines(gang));
       }
     }
     return best;
+  }
+
+  /** It takes many lanes of bytes to use a whole cache line. */
+  private static boolean loadsBytes(Region region) {
+    return region.function().instructions(Opcode.LOAD).stream()
+        .anyMatch(load -> region.layout().accessSize(load.type()) == 1);
   }
 
   /** Lanes run in step, so one that spins until another lane moves on would spin for ever. */
