@@ -28,6 +28,8 @@ final class AccessPatternTest extends OnCpu {
         "out[i] = in[i + (i != 77)] - in[i - (i > 0)];",
         "for (int k = 0; k < in[0] % 3 + 2; k++) out[4 * i + k] = in[i] > 0 ? in[4 * i + k] / 3 :"
             + " 1;",
+        "long wide = get_global_id(0) + ((long)in[1] << 32); int j = wide; out[j] = in[j + 1] -"
+            + " in[3 * j] + (j - 9) * 2L;",
         "vstore4(vload4(i, in) * 3 + 1, i, out);"
       })
   void agreesAtEveryWidthAndOffset(String body) {

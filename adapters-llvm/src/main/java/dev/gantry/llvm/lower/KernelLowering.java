@@ -25,6 +25,7 @@ import dev.gantry.llvm.transform.PackedLoads;
 import dev.gantry.llvm.transform.PointerCounters;
 import dev.gantry.llvm.transform.PrivateArrayLoops;
 import dev.gantry.llvm.transform.ShortLoops;
+import dev.gantry.llvm.transform.SignExtensions;
 import dev.gantry.llvm.transform.SourceLines;
 import dev.gantry.llvm.transform.Unswitching;
 import dev.gantry.llvm.vectorize.AccessMerging;
@@ -141,6 +142,7 @@ final class KernelLowering {
     KernelPreparation.removeHints(kernel, builder);
     BulkMemory.expand(kernel, builder);
     kernel.runPasses("sroa<modify-cfg>,simplifycfg,scalarizer,early-cse,adce");
+    SignExtensions.run(kernel, builder);
     AdditionLoops.run(kernel, builder);
     PointerCounters.run(kernel, builder);
     IfConversion.run(kernel, builder);
